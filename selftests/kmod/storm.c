@@ -11,6 +11,7 @@
 #include <kselftest.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "lib/background.h"
 #include "lib/system.h"
@@ -37,6 +38,9 @@ static atomic_ulong exact, marked, wrong, surprises, refusals, messages;
 /* No work runs during an enable, a disable or a read, so each client knows what it is owed. */
 static pthread_rwlock_t work_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static uint64_t work_done;
+
+/* On a slow kernel the first clients could otherwise finish before the last had started. */
+static pthread_barrier_t all_ready;
 
 static unsigned int pick(struct actor *a, unsigned int n)
 {
@@ -234,6 +238,7 @@ static void *act(void *arg)
 {
 	struct actor *a = arg;
 
+	pthread_barrier_wait(&all_ready);
 	while (operations_begun++ < operations)
 		operate(a);
 	client_close(a->client);
@@ -260,13 +265,13 @@ static void upset(unsigned int n)
 /* debugfs takes no care of resets, so amdgpu's reads stop for each upset. */
 static void steer_until(struct steerer *steerer, unsigned long operation)
 {
-	struct loop loop = { .step = steerer_step, .arg = steerer, .cpu = -1, .rest_us = 10000 };
+	struct loop loop = { .step = steerer_step, .arg = steerer, .cpu = -1, .rest_us = 100000 };
 
 	if (steerer_open(steerer, rig.info))
 		ksft_exit_fail_msg("cannot open amdgpu_regs2\n");
 	loop_start(&loop);
 	while (operations_begun < operation)
-		sleep_ms(20);
+		sleep_ms(100);
 	loop_stop(&loop);
 	steerer_close(steerer);
 }
@@ -331,8 +336,13 @@ int main(int argc, char **argv)
 		ksft_exit_fail_msg("no board, or no module\n");
 	ksft_print_msg("%lu operations, seed %lu, %lu upsets\n", operations, seed, upsets);
 
+	pthread_barrier_init(&all_ready, NULL, CLIENTS + 1);
 	for (unsigned int i = 0; i < CLIENTS; i++)
 		start_actor(&actors[i], i, seed);
+	/* This thread, and amdgpu's reads after it, are one against many. */
+	if (setpriority(PRIO_PROCESS, 0, PRIO_MIN))
+		ksft_exit_fail_msg("cannot raise the priority: %m\n");
+	pthread_barrier_wait(&all_ready);
 	for (unsigned long n = 0; n <= upsets; n++) {
 		steer_until(&steerer, operations * (n + 1) / (upsets + 1));
 		if (n == upsets)
