@@ -4,29 +4,23 @@
  * with FORCE_EN instead, and with SPI's events in other slots.  Runs of a real
  * program differ, so only gross differences between them count.
  */
+#include "instances.h"
 #include "parameter.h"
-#include "trial.h"
 
 #define WORK_WAIT_MS	1000
 
-#define WORK_NAMES	"GRBM_GUI_ACTIVE TCC_HIT[*] TCC_MISS[*] TCC_REQ[*] TA_TA_BUSY[*] "	\
-			"SQ_WAVE_CYCLES[*] SQ_WAVES SQ_INSTS_VALU SPI_CSN_WAVE "		\
-			"SPI_CSN_NUM_THREADGROUPS TA_TOTAL_WAVEFRONTS TD_LOAD_WAVEFRONT "	\
-			"TCP_TOTAL_ACCESSES"
+#define WORK_NAMES	INSTANCES_NAMES " GRBM_GUI_ACTIVE TCC_HIT[*] TCC_REQ[*] SQ_INSTS_VALU "	\
+			"SPI_CSN_NUM_THREADGROUPS TD_LOAD_WAVEFRONT TCP_TOTAL_ACCESSES"
 /* The module gives slots out in order, so the last two land in slots 4 and 5. */
 #define SPI_NAMES	"SPI_CSN_WINDOW_VALID SPI_CSN_BUSY SPI_RA_REQ_NO_ALLOC "		\
 			"SPI_RA_REQ_NO_ALLOC_CSN SPI_CSN_WAVE SPI_CSN_NUM_THREADGROUPS"
 
-/* These never come out the same on all instances, as counts of waves can. */
-static const char * const uneven[] = { "TCC_MISS", "SQ_WAVE_CYCLES", "TA_TA_BUSY" };
 static const char * const per_block[] = {
 	"TCC_REQ", "SQ_WAVES", "SPI_CSN_WAVE", "TA_TOTAL_WAVEFRONTS", "TD_LOAD_WAVEFRONT",
 	"TCP_TOTAL_ACCESSES",
 };
 
 static const char * const late_slots[] = { "SPI_CSN_WAVE", "SPI_CSN_NUM_THREADGROUPS" };
-
-enum axis { AXIS_UNIT, AXIS_SE, AXIS_XCC, AXIS_COUNT };
 
 static bool far_below(__u64 a, __u64 b)
 {
@@ -67,59 +61,6 @@ static void check_hits(struct doctor *d, const struct trial *t)
 	report(d, t->gpu, VERDICT_OK, "hits",
 	       "hits and misses add up to the requests, %llu in all, on every channel",
 	       trial_total(t, "TCC_REQ"));
-}
-
-static bool in_line(const struct plan_value *a, const struct plan_value *b, enum axis axis)
-{
-	return (axis == AXIS_UNIT || a->unit == b->unit) && (axis == AXIS_SE || a->se == b->se) &&
-	       (axis == AXIS_XCC || a->xcc == b->xcc);
-}
-
-/* Whether @event has several instances along @axis, and none differs from its neighbours. */
-static bool is_uniform(const struct trial *t, const char *event, enum axis axis)
-{
-	bool compared = false;
-
-	trial_for_each(a, t, event)
-		trial_for_each(b, t, event) {
-			if (a == b || !in_line(a, b, axis))
-				continue;
-			if (trial_count(t, a) != trial_count(t, b))
-				return false;
-			compared = true;
-		}
-	return compared;
-}
-
-static void check_instances(struct doctor *d, const struct trial *t)
-{
-	static const char * const axes[] = { "unit", "shader engine", "XCC" };
-	bool same = false;
-
-	for (size_t i = 0; i < ARRAY_SIZE(uneven); i++) {
-		unsigned int n = 0, counted = 0;
-		enum axis axis = 0;
-
-		trial_for_each(v, t, uneven[i]) {
-			n++;
-			counted += !!trial_count(t, v);
-		}
-		if (!counted)
-			continue;
-
-		while (axis < AXIS_COUNT && !is_uniform(t, uneven[i], axis))
-			axis++;
-		same |= axis < AXIS_COUNT;
-		if (axis < AXIS_COUNT)
-			report(d, t->gpu, VERDICT_FAIL, "instances", "%s reads the same on every %s",
-			       uneven[i], axes[axis]);
-		else
-			report(d, t->gpu, VERDICT_OK, "instances",
-			       "%s differs between instances, and %u of %u counted", uneven[i],
-			       counted, n);
-	}
-	if (same)
-		report_cure(d, "very even work can do this: try another command, then file a bug");
 }
 
 static void check_gates(struct doctor *d, const struct trial *plain, const struct trial *opted)

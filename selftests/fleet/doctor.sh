@@ -50,7 +50,7 @@ verdict "a slow clock asks for --soak" 0 'skip gpu0 width at [0-9]+ MHz this nee
 with 'lost_hits=1 same_instances=1 fault_block=TA windowed=2' work "${work[@]}"
 verdict "hits and misses that do not add up" 1 'FAIL gpu0 hits TCC_REQ.0.'
 verdict "instances that are all the first" 1 \
-	'ok gpu0 instances TCC_MISS.*FAIL gpu0 instances TA_TA_BUSY reads the same on every unit'
+	'ok gpu0 instances SQ_[A-Z_a-z, 0-9]*FAIL gpu0 instances TA_TA_BUSY reads the same on every unit'
 verdict "an L2 that sees only queues that opt in" 1 'FAIL gpu0 gating TCC_REQ counts only'
 with 'windowed=0 force_en=1' work "${work[@]}"
 verdict "a TA that sees every queue" 0 'info gpu0 gating TA_TOTAL_WAVEFRONTS counts every queue'
@@ -83,12 +83,29 @@ verdict "rocprofv3 disagrees" 1 'FAIL - rocprofv3 SQ_WAVES.*FAIL - rocprofv3 SQ_
 with '' work -- aqlwork run=plain:7 sync
 verdict "a real ROCm program is opted in by the hook" 0 'ok gpu0 gating SQ_WAVES .*: 7 with opt-in, 0 without'
 
+# 832 waves come out even on 8 engines, 104 CUs and 32 channels.
+even=(-- aqlwork run=plain:832 sync)
+with '' work "${even[@]}"
+verdict "even work is no fault" 0 'ok gpu0 instances TCC_BUSY.*ok gpu0 instances SQ.*ok gpu0 instances TA'
+with 'same_instances=1 fault_block=SQ' work "${even[@]}"
+verdict "where it hides one, doctor says that it cannot tell" 0 \
+	'skip gpu0 instances SQ counts the same on every shader engine[a-z, ]* cure: [a-z,; ]*ok gpu0 instances TA'
+is "and gives that cure once" "$(grep -c cure: <<<"$out")" 1
+with same_instances=1 work -- aqlwork run=plain:1:9 sync
+verdict "uneven work shows it, against another block's total" 1 \
+	'FAIL gpu0 instances TA_TA_BUSY .* TA_TOTAL_WAVEFRONTS adds up to 936 where SQ_INSTS_VMEM is 144'
+
 # The module keeps what it has found until it is loaded again.
 with 'shared_index=1 index_noise=7' clocks,work "${work[@]}"
 verdict "firmware that moves the index" '[01]' 'WARN gpu0 index'
 modprobe -r amdgpu_pmc && modprobe amdgpu_pmc
-with readback=0 clocks
-verdict "selects that do not read back" 0 'WARN gpu0 readback'
+with readback=0 work "${even[@]}"
+verdict "selects that do not read back" 0 'ok gpu0 instances TCC.*WARN gpu0 readback'
+modprobe -r amdgpu_pmc && modprobe amdgpu_pmc
+with same_instances=1 work "${even[@]}"
+verdict "the module's probe shows one instance for all, even under even work" 1 \
+	'FAIL gpu0 instances TCC_BUSY reads the same on every unit, and a select'
+gpuwork defaults
 modprobe -r amdgpu_pmc && modprobe amdgpu_pmc
 
 tap_done
