@@ -58,7 +58,10 @@ make %{settings} DESTDIR=%{buildroot} install-tools install-dkms
 
 %post dkms
 dkms add %{name}/%{version} --rpm_safe_upgrade || :
-dkms install %{name}/%{version} || :
+
+%posttrans dkms
+# For every kernel, not only the running one, and after an older version has gone.
+amdgpu-pmc-rebuild || :
 
 %preun dkms
 dkms remove %{name}/%{version} --all --rpm_safe_upgrade || :
