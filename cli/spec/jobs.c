@@ -70,11 +70,15 @@ static int jobs_error(const struct jobs *jobs, const yaml_node_t *node, const ch
 static yaml_node_t *jobs_node(struct jobs *jobs, int index)
 {
 	yaml_node_t *node = yaml_document_get_node(&jobs->document, index);
+	size_t len = node->type == YAML_SCALAR_NODE ? node->data.scalar.length : 0;
 
-	jobs->visited += 1 + (node->type == YAML_SCALAR_NODE ? node->data.scalar.length : 0);
-	if (jobs->visited <= JOBS_MAX_VISITED)
+	jobs->visited += 1 + len;
+	if (jobs->visited > JOBS_MAX_VISITED)
+		jobs_error(jobs, node, "aliases make this spec too large");
+	else if (len && memchr(node->data.scalar.value, '\0', len))
+		jobs_error(jobs, node, "this string has an escaped NUL, which no name can hold");
+	else
 		return node;
-	jobs_error(jobs, node, "aliases make this spec too large");
 	return NULL;
 }
 
@@ -386,7 +390,40 @@ static int jobs_check(const char *file, const char *text)
 	return err;
 }
 
-int jobs_read(struct spec *spec, const char *file, const char *text)
+/* The code of a \uXXXX at @s, or 0. */
+static unsigned int jobs_scan_escape(const char *s)
+{
+	char digits[5] = "";
+
+	if (strncmp(s, "\\u", 2))
+		return 0;
+	memcpy(digits, s + 2, strnlen(s + 2, 4));
+	return strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtoul(digits, NULL, 16) : 0;
+}
+
+/* JSON escapes a character beyond U+FFFF as two surrogates, and libyaml knows only \U. */
+static void jobs_join_surrogates(char *text)
+{
+	const size_t escape = strlen("\\uXXXX");
+	char *to = text;
+
+	while (*text) {
+		unsigned int high = jobs_scan_escape(text) - 0xd800;
+		unsigned int low = high < 0x400 ? jobs_scan_escape(text + escape) - 0xdc00 : ~0U;
+
+		if (low < 0x400) {
+			to += sprintf(to, "\\U%08x", 0x10000 + (high << 10 | low));
+			text += 2 * escape;
+			continue;
+		}
+		if (text[0] == '\\' && text[1] == '\\')
+			*to++ = *text++;
+		*to++ = *text++;
+	}
+	*to = '\0';
+}
+
+int jobs_read(struct spec *spec, const char *file, char *text)
 {
 	struct jobs jobs = { .spec = spec, .file = file };
 	unsigned int first = spec->n_passes;
@@ -394,6 +431,7 @@ int jobs_read(struct spec *spec, const char *file, const char *text)
 	yaml_parser_t parser;
 	int err = 0;
 
+	jobs_join_surrogates(text);
 	if (jobs_check(file, text))
 		return -1;
 

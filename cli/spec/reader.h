@@ -9,9 +9,9 @@
 char *source_decode(const char *file, const void *bytes, size_t len);
 char *source_read(const char *path, const char *file);
 
-/* The first takes @text apart. */
+/* Both change @text. */
 int lines_read(struct spec *spec, const char *file, char *text);
-int jobs_read(struct spec *spec, const char *file, const char *text);
+int jobs_read(struct spec *spec, const char *file, char *text);
 
 struct spec_pass *spec_add_pass(struct spec *spec, const struct place *at);
 /* A new, empty filter, which the spec releases. */

@@ -34,6 +34,7 @@ static const struct {
 
 static void source_normalize(char *text)
 {
+	bool quoted = false;
 	char *to = text;
 
 	while (*text) {
@@ -43,7 +44,13 @@ static void source_normalize(char *text)
 		while (i < ARRAY_SIZE(lookalikes) &&
 		       strncmp(text, lookalikes[i].from, strlen(lookalikes[i].from)))
 			i++;
-		if (i == ARRAY_SIZE(lookalikes)) {
+
+		if (*text == '"' || *text == '\n' || *text == '\r')
+			quoted = *text == '"' && !quoted;
+		if (quoted && *text == '\\' && (text[1] == '"' || text[1] == '\\'))
+			*to++ = *text++;
+		/* Inside a JSON string, a straight quote would end it. */
+		if (i == ARRAY_SIZE(lookalikes) || (quoted && *lookalikes[i].to == '"')) {
 			*to++ = *text++;
 			continue;
 		}

@@ -56,6 +56,15 @@ reads "YAML" "$yaml" "$jobs"
 reads "YAML under the old key, with CRLF" "---\r\nmetrics${yaml#jobs}" "$jobs"
 reads "JSON with tabs" "${jobs//  /\\t}" "$jobs"
 reads "JSON in a Markdown fence, with a comment" "\x60\x60\x60json\n// L2\n$jobs\n\x60\x60\x60" "$jobs"
+while IFS='|' read -r name written meant; do
+	printf '{"define": ["A = 1 # %s"], "jobs": [{"pmc": ["A"]}]}' "$written" >escapes.json
+	reads_file "JSON with $name" escapes.json "define: A = 1  # $meant"$'\npmc: A'
+done <<'END'
+surrogate pairs|\ud83d\ude80\uD800\uDC00 \\\ud840\udc00|🚀𐀀 \𠀀
+backslashes that only look like a pair|\\ud83d\\ude80|\ud83d\ude80
+curly quotes in a string|a \" and “hot”|a " and “hot”
+END
+reads "JSON whose own quotes are curly" "$(sed -E 's/"([^"]*)"/“\1”/g' <<<"$jobs")" "$jobs"
 reads "groups become passes" "jobs:\n- pmc_groups: [[SQ_WAVES], [GRBM_COUNT]]" \
 	$'pmc: SQ_WAVES\npmc: GRBM_COUNT'
 says "and that is said" 0 "spec:2: note: each of the pmc_groups is a pass"
@@ -95,6 +104,8 @@ an empty file||spec: no pmc: line
 a binary file|\x7fELF\x02\x01\x00\x00|spec: not a text file
 YAML with tabs|jobs:\n\t- pmc: [A]|spec:2: not valid YAML.*not tabs
 broken JSON|{"jobs": [\n{"pmc": ["A"}\n]}|spec:2: not valid YAML or JSON
+half a surrogate pair|{"jobs": [\n{"pmc": ["\\ud83d\\u0041"]}]}|spec:2: not valid YAML or JSON
+a NUL, which would cut a filter short|{"jobs": [{"pmc": ["SQ_WAVES"],\n"kernel_include_regex": "\\u0000x"}]}|spec:2: .*NUL
 a misspelt key in JSON|{"jobs": [{"pmc": ["A"],\n"kernel_include_regexp": "x"}]}|spec:2: unknown key.*mean "kernel_include_regex"
 a text filter in a job|jobs:\n- pmc: [A]\n  kernel: copy|spec:3: "kernel" is a filter of text specs
 a filter outside the jobs|kernel_include_regex: x\njobs:\n- pmc: [A]|spec:1: this key belongs in a job
