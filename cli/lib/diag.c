@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <getopt.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -78,7 +79,11 @@ int diag_bad_option(const char *command, int opt, char **argv)
 
 	if (opt == ':')
 		return diag_usage(command, "%s needs a value", word);
-	if (optopt && strncmp(word, "--", 2))
+	/*
+	 * Amid a word such as -gpu, optind has not moved on, so that @word is the one before.
+	 * A long option sets optopt to its own value if it is given a value that it does not take.
+	 */
+	if (optopt && optopt != 'h' && optopt <= UCHAR_MAX)
 		return diag_usage(command, "unknown option -%c", optopt);
 	return diag_usage(command, "unknown option %s", word);
 }

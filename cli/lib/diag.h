@@ -32,7 +32,10 @@ int diag_hint(const char *fmt, ...) __printf(1, 2);
 
 /* Both point to "pmcctl @command --help", and return EXIT_USAGE. */
 int diag_usage(const char *command, const char *fmt, ...) __printf(2, 3);
-/* For getopt_long()'s '?' and ':'.  Its option string must start with ":" or "+:". */
+/*
+ * For getopt_long()'s '?' and ':'.  Its option string must start with ":" or "+:", and
+ * long options that take no value must return 'h' or more than UCHAR_MAX.
+ */
 int diag_bad_option(const char *command, int opt, char **argv);
 
 #endif /* PMCCTL_DIAG_H */

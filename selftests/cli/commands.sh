@@ -109,6 +109,10 @@ plan -i|-i needs a value
 plan -i a -e b|either -i or -e
 plan -e ,|-e needs a name
 plan -e A --fast|unknown option --fast
+plan --pack -gpu 0|unknown option -g +see
+plan --arch=gfx942 -gpu 0|unknown option -g +see
+plan --pack=yes|unknown option --pack=yes
+plan --help=me|unknown option --help=me
 plan -e A --index=round|--index takes flat or unit
 plan -e A --arch gfx1100|unknown architecture "gfx1100".* gfx942 .*MI300A
 list a b|give one pattern
