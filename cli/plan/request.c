@@ -228,6 +228,41 @@ static int requests_index(struct planner *planner)
 	return 0;
 }
 
+static bool level_is_accumulated(const struct planner *planner, const struct counter *level)
+{
+	for (unsigned int i = 0; i < planner->n_requests; i++) {
+		const struct counter *counter = &planner->requests[i].term.counter;
+
+		if (counter->accum && counter->block == level->block &&
+		    counter->selector == level->selector)
+			return true;
+	}
+	return false;
+}
+
+/* A level that feeds an accumulator is only there to fill the slot before it. */
+static void requests_explain_levels(struct planner *planner)
+{
+	for (struct request *r = planner->requests; r < planner->requests + planner->n_requests; r++) {
+		const struct counter *counter = &r->term.counter;
+		const struct pmc_block_desc *block;
+		const struct pmc_event_desc *desc;
+
+		if (r->symbol->name.kind != NAME_EVENT || counter->accum)
+			continue;
+		block = target_block_desc(planner->target, counter->block);
+		desc = name_event_desc(block, counter->selector);
+		if (!desc || !(desc->flags & PMC_EVENT_LEVEL) ||
+		    !planner_first_time(planner, "rise %s", desc->name) ||
+		    level_is_accumulated(planner, counter))
+			continue;
+		diag_note_at(&r->item->at, "%s is a level, and its value is only how much it rose",
+			     desc->name);
+		if (block->accum[AMDGPU_PMC_ACCUM_HIRES])
+			diag_hint("its integral is %s_ACCUM", desc->name);
+	}
+}
+
 int requests_resolve(struct planner *planner)
 {
 	const struct spec *source = planner->source;
@@ -251,5 +286,8 @@ int requests_resolve(struct planner *planner)
 
 	if (errors == REQUEST_MAX_ERRORS)
 		diag_error("stopping after %u errors", errors);
-	return errors ? -1 : requests_index(planner);
+	if (errors)
+		return -1;
+	requests_explain_levels(planner);
+	return requests_index(planner);
 }

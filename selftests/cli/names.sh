@@ -50,6 +50,11 @@ plan "pmc: TCC_MISS[3]" --perf --arch gfx90a
 is "where the readings agree, nothing is said" "$(events) $err" "tcc 19,inst=3 "
 plan "pmc: TCC_EA_RDREQ_sum TCC_EA_RDREQ_sum"
 is "a spelling that misleads is warned of, once" "$(grep -c 'warning: .*FETCH_SIZE' <<<"$err")" 1
+plan "pmc: SQ_INST_LEVEL_LDS_ACCUM\npmc: SQ_LEVEL_WAVES[*] SQ_INST_LEVEL_VMEM_ACCUM"
+says "a level by itself is not taken for a count" 0 "spec:2: note: SQ_LEVEL_WAVES is a level.*SQ_LEVEL_WAVES_ACCUM$"
+is "and that is said once" "$(grep -c note: <<<"$err")" 1
+plan "pmc: SQ_LEVEL_WAVES SQ_ACCUM_PREV_HIRES SQ_INST_LEVEL_LDS SQ_INST_LEVEL_LDS_ACCUM"
+is "but not of one that feeds an accumulator" "$status $err" "0 "
 
 printf '%s\r\n' '# mine' 'Lookups = TCC_HIT + TCC_MISS' \
 	'MissRate [percent] = 100 * TCC_MISS / Lookups  # Misses of all lookups' >mine
