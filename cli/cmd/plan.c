@@ -219,16 +219,11 @@ static void plan_put_spec(const struct plan *plan, const struct spec *spec)
 /* perf sees neither dispatches nor the numbers that ROCm gives to devices. */
 static int plan_check_perf(const struct spec *spec, const struct part_choice *choice)
 {
-	bool by_device = spec->n_gpus;
-
 	if (spec_has_filter(spec)) {
 		diag_error("perf stat cannot obey this spec's filters, as it sees no dispatches");
 		return diag_hint("use \"pmcctl run\", or empty the filters to count the whole run");
 	}
-	for (unsigned int p = 0; p < spec->n_passes; p++)
-		for (unsigned int i = 0; i < spec->passes[p].n_items; i++)
-			by_device |= spec->passes[p].items[i].device >= 0;
-	if (by_device && !choice->devices.n_gpus && !choice->devices.pid) {
+	if (spec_names_devices(spec) && !choice->devices.n_gpus && !choice->devices.pid) {
 		diag_error("gpu: and :device= count the command's devices, which perf cannot know");
 		return diag_hint("name the GPU with --gpu");
 	}

@@ -266,15 +266,6 @@ static int narrow_to_spec(struct selection *selection, const struct spec *spec, 
 	return 0;
 }
 
-static bool spec_names_devices(const struct spec *spec)
-{
-	for (unsigned int p = 0; spec && p < spec->n_passes; p++)
-		for (unsigned int i = 0; i < spec->passes[p].n_items; i++)
-			if (spec->passes[p].items[i].device >= 0)
-				return true;
-	return spec && spec->n_gpus;
-}
-
 static void device_describe(struct device *device, const struct machine *machine,
 			    const struct gpu *gpu, int partition)
 {
@@ -342,7 +333,7 @@ int select_devices(const struct machine *machine, const struct choice *choice,
 	if (!status)
 		status = check_countable(&selection, choice_names_gpus(choice));
 
-	join = (join || choice->n_gpus) && !spec_names_devices(spec);
+	join = (join || choice->n_gpus) && !(spec && spec_names_devices(spec));
 	*devices = NULL;
 	*n = 0;
 	for (unsigned int i = 0; i < machine->n_gpus && !status; i++) {

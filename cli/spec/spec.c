@@ -214,6 +214,15 @@ bool spec_has_filter(const struct spec *spec)
 	return false;
 }
 
+bool spec_names_devices(const struct spec *spec)
+{
+	for (unsigned int p = 0; p < spec->n_passes; p++)
+		for (unsigned int i = 0; i < spec->passes[p].n_items; i++)
+			if (spec->passes[p].items[i].device >= 0)
+				return true;
+	return spec->n_gpus;
+}
+
 bool spec_wants_device(const struct spec *spec, unsigned int device)
 {
 	for (unsigned int i = 0; i < spec->n_gpus; i++)

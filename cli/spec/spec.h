@@ -89,6 +89,8 @@ void spec_print_item(const struct spec_item *item, FILE *file);
 
 /* Whether any pass filters dispatches, which implies --per-kernel. */
 bool spec_has_filter(const struct spec *spec);
+/* Whether it has a gpu: or a :device=. */
+bool spec_names_devices(const struct spec *spec);
 /* Whether gpu: admits the command's visible device number @device. */
 bool spec_wants_device(const struct spec *spec, unsigned int device);
 
