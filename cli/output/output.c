@@ -55,10 +55,22 @@ char *record_note(const struct record *record)
 	return own ? xasprintf("%s; %s", record->note, own) : xstrdup(record->note);
 }
 
+/* Standard output or error, if that is the file of @st; or else -1. */
+static int output_find_stream(const struct stat *st)
+{
+	struct stat theirs;
+
+	for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
+		if (!fstat(fd, &theirs) && theirs.st_dev == st->st_dev && theirs.st_ino == st->st_ino)
+			return fd;
+	return -1;
+}
+
 static int output_open_path(struct output *output)
 {
 	int fd = open(output->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 	struct stat st;
+	int stream;
 
 	output->created = fd >= 0;
 	if (fd < 0 && errno == EEXIST)
@@ -67,6 +79,10 @@ static int output_open_path(struct output *output)
 		return diag_error("cannot write to %s: %m", output->path);
 
 	output->regular = !fstat(fd, &st) && S_ISREG(st.st_mode);
+	/* As with -o /dev/stderr in a batch job: the command writes there too, so share its place. */
+	stream = output->regular ? output_find_stream(&st) : -1;
+	if (stream >= 0 && stream != fd && (fcntl(stream, F_GETFL) & O_ACCMODE) != O_RDONLY)
+		output->regular = dup3(stream, fd, O_CLOEXEC) < 0;
 	output->file = xcheck(fdopen(fd, "w"));
 	return 0;
 }

@@ -10,6 +10,9 @@
 /* The harness reports here, which leaves stderr to pmcctl's diagnostics. */
 #define TH_LOG_STREAM stdout
 
+#define EXPECT_HAS(text, part) \
+	EXPECT_NE(NULL, strstr(text, part)) TH_LOG("no \"%s\" in\n%s", part, text)
+
 /* Drops diagnostics from here on.  The sanitizers' reports still get through. */
 void hush(void);
 /* The harness ends a test with _exit(), which skips LeakSanitizer. */

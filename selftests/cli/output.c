@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Records as CSV, JSON, a table and a heat map, and the file that they go to. */
+#include <fcntl.h>
 #include <limits.h>
 #include <pty.h>
 #include <string.h>
@@ -11,9 +12,6 @@
 #include "kselftest_harness.h"
 
 #define HEADER	"pass,gpu,time,dispatch,kernel,name,value,note\n"
-
-#define EXPECT_HAS(text, part) \
-	EXPECT_NE(NULL, strstr(text, part)) TH_LOG("no \"%s\" in\n%s", part, text)
 
 FIXTURE(file) {
 	char path[32];
@@ -155,6 +153,19 @@ TEST_F(file, stays_as_it_was_if_nothing_is_counted)
 	unlink(self->path);
 	EXPECT_EQ(0, output_close(output_open(OUTPUT_CSV, self->path)));
 	EXPECT_NE(0, access(self->path, F_OK));
+}
+
+TEST_F(file, that_is_also_a_log_keeps_what_the_command_wrote)
+{
+	int saved = dup(STDERR_FILENO);
+
+	dup2(open(self->path, O_WRONLY | O_TRUNC), STDERR_FILENO);
+	dprintf(STDERR_FILENO, "before\n");
+	write_partition(OUTPUT_CSV, "/dev/stderr");
+	dprintf(STDERR_FILENO, "after\n");
+	dup2(saved, STDERR_FILENO);
+	EXPECT_STREQ("before\n" HEADER ",0,,,,A,1,partition 3; blind\nafter\n",
+		     through("cat", self->path));
 }
 
 TEST_F(file, that_cannot_be_written_is_refused_at_once)
