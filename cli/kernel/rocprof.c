@@ -31,7 +31,7 @@ struct line {
 	__u64 index, grid;
 	off_t at;
 	const struct kernel *kernel;
-	unsigned int length, process;
+	unsigned int length, process, node;
 	unsigned int n_passes;		/* of its GPU, which may need fewer than another */
 };
 
@@ -80,10 +80,7 @@ static void write_header(FILE *file, const struct columns *columns)
 /* To rocprof, X_sum is a derived metric like any other. */
 static bool is_derived(const struct plan_value *value)
 {
-	size_t len = strlen(value->name);
-
-	return value->kind == PLAN_VALUE_METRIC ||
-	       (len > 4 && !strcasecmp(value->name + len - 4, "_sum"));
+	return value->kind == PLAN_VALUE_METRIC || text_ends_with(value->name, "_sum");
 }
 
 static void write_value(FILE *file, const struct plan_value *value, struct number number)
@@ -173,6 +170,7 @@ static int rocprof_put(struct results *results, const struct row *row)
 		.kernel = row->kernel,
 		.length = ftello(part->file) - at,
 		.process = row->process,
+		.node = row->node,
 		.n_passes = row->device->plan->n_passes,
 	};
 	return 0;
@@ -214,15 +212,25 @@ static int check_pair(const struct line *ours, const struct line *theirs, unsign
 
 static int check_pass(const struct part *first, const struct part *part, unsigned int pass)
 {
-	size_t next = 0;
+	size_t next = 0, moved = 0;
 
 	for (size_t i = 0; i < first->n_lines; i++) {
-		if (pass < first->lines[i].n_passes &&
-		    check_pair(&first->lines[i], next < part->n_lines ? &part->lines[next++] : NULL,
-			       pass))
+		if (pass >= first->lines[i].n_passes)
+			continue;
+		if (check_pair(&first->lines[i], next < part->n_lines ? &part->lines[next] : NULL, pass))
 			return -1;
+		moved += first->lines[i].node != part->lines[next++].node;
 	}
-	return next < part->n_lines ? check_pair(NULL, &part->lines[next], pass) : 0;
+	if (next < part->n_lines)
+		return check_pair(NULL, &part->lines[next], pass);
+
+	/* Ranks that run the same kernels may start ROCm in any order. */
+	if (moved) {
+		diag_warn("%zu line%s pass %u's values from another GPU than that of gpu-id", moved,
+			  moved == 1 ? " takes" : "s take", pass + 1);
+		diag_hint("run a pmcctl for each process, or use --format rocprofv3");
+	}
+	return 0;
 }
 
 /*
@@ -336,6 +344,31 @@ static void add_columns(struct rocprof *rocprof, const struct plan *plan, unsign
 	}
 }
 
+/* SQ_ACCUM_PREV_HIRES has that name, and so one column, whatever it integrates. */
+static void check_accumulators(const struct plan *plan)
+{
+	struct map seen = { };
+
+	for (const struct plan_pass *p = plan->passes; p < plan->passes + plan->n_passes; p++) {
+		for (struct plan_value *v = p->values; v < p->values + p->n_values; v++) {
+			const struct plan_value *earlier;
+
+			if (!v->accum)
+				continue;
+			earlier = map_get(&seen, v->name);
+			if (earlier && earlier->desc != v->desc) {
+				diag_warn_at(&p->at, "%s integrates different levels, and its one column has only the last",
+					     v->name);
+				diag_hint("write names such as SQ_INST_LEVEL_VMEM_ACCUM, which get a column each");
+				goto out;
+			}
+			*map_slot(&seen, v->name) = v;
+		}
+	}
+out:
+	map_free(&seen);
+}
+
 static int check_filters(const struct plan *plan)
 {
 	for (unsigned int pass = 1; pass < plan->n_passes; pass++) {
@@ -356,6 +389,7 @@ struct results *rocprof_open(const struct results_setup *setup, struct output *o
 		output_close(output);
 		return NULL;
 	}
+	check_accumulators(setup->devices[0].plan);
 
 	rocprof = xcalloc(1, sizeof(*rocprof) + setup->n_passes * sizeof(*rocprof->parts));
 	rocprof->results = (struct results){ rocprof_put, rocprof_close, .drops_notes = true };

@@ -9,13 +9,19 @@
 #include "lib/text.h"
 #include "results.h"
 
+/* The notes of one kind, such as "partial" or "shared". */
+struct mark {
+	const char *text;		/* the first */
+	__u64 dispatches;
+};
+
 struct sum {
 	__u64 *counts;
 	__u64 dispatches;
 	__u64 uncounted;		/* of those; their time is left out too */
 	double seconds, counted_seconds;
-	char *note;			/* the first */
-	__u64 noted;			/* dispatches that had one */
+	struct mark *marks;
+	unsigned int n_marks;
 };
 
 /* One kernel on one device. */
@@ -24,6 +30,7 @@ struct total {
 	const struct kernel *kernel;
 	struct sum *passes;
 	const struct sum *first;	/* the earliest pass that saw it */
+	bool marked;			/* in any pass */
 };
 
 struct summary {
@@ -56,17 +63,36 @@ static struct total *find_total(struct summary *summary, const struct row *row)
 	return total;
 }
 
+/* @note is parts such as "KIND: detail", with "; " between them. */
+static void add_marks(struct pool *pool, struct sum *sum, const char *note)
+{
+	for (size_t len; *note; note += len + strspn(note + len, "; ")) {
+		size_t kind = strcspn(note, ":;");
+		unsigned int i = 0;
+
+		len = strcspn(note, ";");
+		while (i < sum->n_marks && strncmp(sum->marks[i].text, note, kind))
+			i++;
+		if (i == sum->n_marks)
+			POOL_PUSH(pool, sum->marks, sum->n_marks)->text = pool_strndup(pool, note, len);
+		sum->marks[i].dispatches++;
+	}
+}
+
 static int summary_put(struct results *results, const struct row *row)
 {
 	struct summary *summary = (struct summary *)results;
-	struct sum *sum = &find_total(summary, row)->passes[row->pass];
+	struct total *total = find_total(summary, row);
+	struct sum *sum = &total->passes[row->pass];
 	unsigned int n_events = row_pass(row)->n_events;
 
 	if (!sum->dispatches++)
 		sum->counts = pool_calloc(&summary->pool, n_events + 1, sizeof(*sum->counts));
 	sum->seconds += row->seconds;
-	if (row->note && !sum->noted++)
-		sum->note = pool_strdup(&summary->pool, row->note);
+	if (row->note) {
+		add_marks(&summary->pool, sum, row->note);
+		total->marked = true;
+	}
 	if (!row->counts) {
 		sum->uncounted++;
 		return 0;
@@ -155,8 +181,23 @@ static void write_overview(const struct summary *summary, FILE *file)
 			write_roofline(file, total);
 		fputs("  ", file);
 		text_put_printable(file, total->kernel->name);
-		fputc('\n', file);
+		fputs(roofline && total->marked ? " (see its notes above)\n" : "\n", file);
 	}
+}
+
+/* Empty if it has none.  Free it. */
+static char *describe_marks(const struct sum *sum)
+{
+	struct text_stream text;
+
+	text_begin(&text);
+	for (unsigned int i = 0; i < sum->n_marks; i++) {
+		fprintf(text.file, "%s%s", i ? "; " : "", sum->marks[i].text);
+		if (sum->marks[i].dispatches < sum->dispatches)
+			fprintf(text.file, " (%llu of %llu dispatches)", sum->marks[i].dispatches,
+				sum->dispatches);
+	}
+	return text_end(&text);
 }
 
 static void put_values(struct summary *summary, const struct total *total, unsigned int number)
@@ -164,21 +205,20 @@ static void put_values(struct summary *summary, const struct total *total, unsig
 	const struct plan_pass *pass = &total->device->plan->passes[number];
 	const struct sum *sum = &total->passes[number];
 	struct record record = RECORD_INIT;
+	char *note = describe_marks(sum);
 
 	record.pass = number + 1;
 	record.gpu = total->device->gpu;
 	record.partition = total->device->partition;
 	record.kernel = total->kernel->name;
-	record.note = sum->note;
-	if (sum->note && sum->noted < sum->dispatches)
-		record.note = pool_printf(&summary->pool, "%s (%llu of %llu dispatches had a note)",
-					  sum->note, sum->noted, sum->dispatches);
+	record.note = note;
 	for (unsigned int i = 0; sum->dispatches && i < pass->n_values; i++) {
 		record.source = &pass->values[i];
 		record.name = record.source->name;
 		record.value = evaluate(record.source, sum);
 		output_put(summary->output, &record);
 	}
+	free(note);
 }
 
 static int longest_first(const void *a, const void *b)

@@ -14,7 +14,7 @@ override CPPFLAGS += -I$(TOP)/cli $(KSELFTEST_CPPFLAGS)
 override CFLAGS += -O1 $(sanitizers) -Wno-unused-parameter -Wno-sign-compare
 LDLIBS += $(libs)
 
-tests := filter measured output planning roundtrip
+tests := filter measured output planning results roundtrip
 
 all: $(tests:%=$(O)/bin/cli_%) $(B)/asan/pmcctl
 
