@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "commands.h"
 #include "device/privilege.h"
@@ -66,10 +68,27 @@ static int dispatch(int argc, char **argv)
 	return run_command(argc - 1, argv + 1);
 }
 
+/*
+ * A closed standard stream would lend its number to the netlink socket or the output
+ * file.  Writes to what takes its place fail, and the command finds it closed.
+ */
+static void reserve_standard_streams(void)
+{
+	int fd;
+
+	do
+		fd = open("/dev/null", O_PATH | O_CLOEXEC);
+	while (fd >= 0 && fd <= STDERR_FILENO);
+	if (fd >= 0)
+		close(fd);
+}
+
 int main(int argc, char **argv)
 {
-	int status = privilege_init(argc, argv) ? EXIT_FAILURE : dispatch(argc, argv);
+	int status;
 
+	reserve_standard_streams();
+	status = privilege_init(argc, argv) ? EXIT_FAILURE : dispatch(argc, argv);
 	if ((fflush(stdout) || ferror(stdout)) && !status) {
 		diag_error("cannot write to standard output: %m");
 		return EXIT_FAILURE;

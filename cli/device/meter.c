@@ -23,6 +23,28 @@ static struct plan *device_plan(struct device *device, struct spec *spec)
 	return plan;
 }
 
+static bool meters_have_device(const struct meters *meters, int number)
+{
+	for (unsigned int i = 0; i < meters->n; i++)
+		if (meters->devices[i].target.device == number)
+			return true;
+	return false;
+}
+
+/* Only the first, as a spec may have hundreds for that device. */
+static void meters_note_left_out(const struct meters *meters, const struct spec *spec)
+{
+	for (const struct spec_pass *p = spec->passes; p < spec->passes + spec->n_passes; p++) {
+		for (const struct spec_item *item = p->items; item < p->items + p->n_items; item++) {
+			if (item->device < 0 || meters_have_device(meters, item->device))
+				continue;
+			diag_note_at(&item->at, "%s is left out: device %d is not among those counted",
+				     item->name, item->device);
+			return;
+		}
+	}
+}
+
 int meters_open(struct meters *meters, const struct choice *choice, struct spec *spec, bool join)
 {
 	int status;
@@ -33,6 +55,7 @@ int meters_open(struct meters *meters, const struct choice *choice, struct spec 
 	status = select_devices(&meters->machine, choice, spec, join, &meters->devices, &meters->n);
 	if (status)
 		return status;
+	meters_note_left_out(meters, spec);
 
 	meters->each = xcalloc(meters->n, sizeof(*meters->each));
 	for (unsigned int i = 0; i < meters->n; i++) {
@@ -66,6 +89,18 @@ void meters_close(struct meters *meters)
 	machine_close(&meters->machine);
 }
 
+/* The GPU as it is now, or else as it was. */
+static struct gpu meter_look(struct meter *meter, struct client *client)
+{
+	const struct gpu *first = meter->device->gpu;
+	struct gpu gpu;
+
+	if (client_get_gpu(client, first->number, &gpu) || !gpu_is_countable(&gpu))
+		return *first;
+	meter->stale = gpu.partition_xccs != first->partition_xccs;
+	return gpu;
+}
+
 static int meter_sample(struct meter *meter, struct client *client)
 {
 	int err = meter->group ? group_sample(meter->group, client) : 0;
@@ -73,7 +108,21 @@ static int meter_sample(struct meter *meter, struct client *client)
 	if (err)
 		return diag_error("cannot sample %s: %s", device_name(meter->device).text,
 				  client_error(client, err));
+	/* A new mode may also come with a reset or a rebind. */
+	if (meter->group && meter->group->gaps)
+		meter_look(meter, client);
 	return 0;
+}
+
+/* What is wrong with all of the device's last counts, or NULL. */
+static const char *meter_note(struct meter *meter)
+{
+	const char *gap = group_note(meter->group, meter->note);
+
+	if (!meter->stale)
+		return gap;
+	sprintf(meter->note + (gap ? strlen(gap) : 0), "%s" METER_NOTE_STALE, gap ? "; " : "");
+	return meter->note;
 }
 
 static int meters_sample_one(void *data, unsigned int i, struct session_sample *sample)
@@ -87,7 +136,7 @@ static int meters_sample_one(void *data, unsigned int i, struct session_sample *
 	if (meter_sample(meter, meters->machine.client))
 		return -1;
 	sample->counts = group_has_counted(meter->group) ? meter->group->counts : NULL;
-	sample->note = group_note(meter->group, meter->note);
+	sample->note = meter_note(meter);
 	return 0;
 }
 
@@ -114,12 +163,10 @@ struct session_setup meters_session_setup(struct meters *meters)
 static int meter_open(struct meter *meter, struct client *client, enum amdgpu_pmc_class class,
 		      unsigned int all_events)
 {
-	struct gpu gpu;
+	/* The PMU moves when its CPU goes offline, so ask anew for each pass. */
+	struct gpu gpu = meter_look(meter, client);
 	int err;
 
-	/* The PMU moves when its CPU goes offline, so ask anew for each pass. */
-	if (client_get_gpu(client, meter->device->gpu->number, &gpu) || !gpu_is_countable(&gpu))
-		gpu = *meter->device->gpu;
 	err = group_open(&meter->group, &gpu, meter->pass->events, meter->pass->n_events, class);
 	return err ? explain_open(client, &gpu, err, all_events) : 0;
 }
@@ -214,7 +261,7 @@ struct record *meters_records(struct meters *meters, unsigned int i, struct pool
 	__u64 silent = counted ? meter_silent_blocks(meter) : 0;
 	const char *note, *gated_note;
 
-	note = note_join(pool, remark, group_note(meter->group, meter->note));
+	note = note_join(pool, remark, meter_note(meter));
 	gated_note = note;
 	if (counted) {
 		gated_note = note_join(pool, note, session_note(meters->session, i, true));

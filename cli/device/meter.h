@@ -7,13 +7,18 @@
 #include "kernel/session.h"
 #include "select.h"
 
+/* KFD's nodes have new ids then, so that no queue is seen, and partitions are other XCCs. */
+#define METER_NOTE_STALE \
+	"stale: the partition mode has changed since the start, so this may be blind or shared"
+
 struct meter {
 	const struct device *device;
 	struct plan *plan;
 	const struct plan_pass *pass;	/* NULL while it sits out a pass that its plan lacks */
 	struct group *group;
 	__u64 began;			/* when the pass's baseline was latched */
-	char note[GROUP_NOTE_SIZE];
+	bool stale;
+	char note[GROUP_NOTE_SIZE + sizeof("; " METER_NOTE_STALE)];
 };
 
 struct meters {

@@ -9,6 +9,7 @@
 
 #define CLONE_TAIL	" [clone .kd]"
 #define OVERLAP_NOTE	"shared: a dispatch that was filtered out ran at the same time"
+#define WHOLE_GPU_NOTE	"shared: the dispatch had one partition, and --gpu counts them all"
 
 /* A KFD node of a device, by the address that the hook knows it by. */
 struct node {
@@ -32,6 +33,7 @@ struct usage {
 
 struct process {
 	const struct server_process *server;
+	double left;				/* when a connection of its last ended */
 	struct usage on[];
 };
 
@@ -263,14 +265,25 @@ static void leave_turns(void *data, struct server_client *client)
 	}
 }
 
+static void leave(void *data, struct server_client *client)
+{
+	struct process *process = server_process(client)->data;
+
+	if (process)
+		process->left = now();
+	leave_turns(data, client);
+}
+
 /* The hook keeps such dispatches away only from its own process's. */
 static pid_t find_unchosen(const struct dispatches *all, const struct row *row)
 {
+	double began = all->turns[row->device->number].began;
+
 	for (unsigned int i = 0; i < all->n_processes; i++) {
 		const struct process *other = all->processes[i];
 
-		if (other->server->connections && other->server->pid != row->pid &&
-		    other->on[row->device->number].unchosen)
+		if ((other->server->connections || other->left >= began) &&
+		    other->server->pid != row->pid && other->on[row->device->number].unchosen)
 			return other->server->pid;
 	}
 	return 0;
@@ -284,6 +297,9 @@ static char *compose_note(struct dispatches *all, const struct row *row, const c
 
 	if (row->dispatch->flags & HOOK_DISPATCH_OVERLAPPED)
 		shared = OVERLAP_NOTE;
+	/* The hook keeps dispatches apart only within a partition. */
+	if (!shared && all->setup->devices[row->device->number].n_kfd_ids > 1)
+		shared = WHOLE_GPU_NOTE;
 	if (shared)
 		return xasprintf("%s%s%s", gap ?: "", separator, shared);
 	if (other)
@@ -366,7 +382,7 @@ struct server_handler dispatches_begin_pass(struct dispatches *all, unsigned int
 	all->processes = NULL;
 	all->n_processes = 0;
 	all->began = now();
-	return (struct server_handler){ handle, leave_turns, all };
+	return (struct server_handler){ handle, leave, all };
 }
 
 int dispatches_end_pass(struct dispatches *all, bool quietly)

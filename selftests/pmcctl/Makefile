@@ -6,7 +6,14 @@ override CPPFLAGS += -I$(TOP)/cli $(KSELFTEST_CPPFLAGS)
 override CFLAGS += -Wno-unused-parameter -Wno-sign-compare
 LDLIBS += $(shell pkg-config --libs libnl-genl-3.0 yaml-0.1 libpcre2-8) -lm
 
-all: $(O)/bin/pmcctl_units
+all: $(O)/bin/pmcctl_units $(O)/bin/hookwork
+
+$(B)/link.o: $(TOP)/cli/hook/link.c
+	$(compile)
+
+$(O)/bin/hookwork: LDLIBS = -pthread
+$(O)/bin/hookwork: $(B)/hookwork.o $(B)/link.o
+	$(link)
 
 $(O)/bin/pmcctl_units: $(B)/units.o $(O)/cli/libpmcctl.a
 	$(link)

@@ -46,8 +46,16 @@ like "-o is checked" "$status $err" '^1 .*cannot write to absent/out.csv'
 run pmcctl run -e TCC_MISSES -- touch ran
 like "so are the names" "$status $err" '^2 .*TCC_MISSES'
 check "both before the command runs" test ! -e ran
+run pmcctl run -e TCC_MISS:device=0,TCC_HIT:device=3 -- true
+like "a name for a device that is not there is said to have no rows" "$status $err" \
+	'^0 pmcctl: -e: note: TCC_HIT is left out: device 3 '
 run pmcctl run -i three.txt -o /dev/full -- sh -c 'echo >>full'
 like "a full disk ends the run" "$status $(wc -l <full) $err" '^1 1 .*No space left'
+run sh -c 'exec pmcctl run -e TCC_MISS -- true >&-'
+like "so does a closed standard output" "$status $err" '^1 .*cannot write to standard output'
+sh -c 'exec pmcctl run -i three.txt -o closed.csv -- false <&- 2>&-'
+is "with no standard error, messages stay out of the results" "$(values_in closed.csv)" \
+	"1,0,TCC_MISS,0,the command exited with status 1"
 run env RANK=5 pmcctl run -e TCC_MISS -o 'rank-%q{RANK}.csv' -- gpuwork
 is "-o expands a variable" "$out$(values_in rank-5.csv)" "1,0,TCC_MISS,$miss,"
 run timeout 100 sh -c 'pmcctl run -e TCC_MISS -I 10 --duration 1000 | head -n 1'

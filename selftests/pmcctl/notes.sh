@@ -28,6 +28,13 @@ like "watch waits for a slot, and says so" "$out" 'n/a .*not counted: other clie
 release
 like "the holder's count is whole" "$(<lingered.csv)" ",TCC_MISS,$miss,$"
 
+lines 'pmc: TCC_MISS' 'kernel: copy' >copy.txt
+run pmcctl run -i copy.txt -- sh -c \
+	"hookwork $PCI0 copy 'hookwork $PCI0 other gpuwork'; hookwork $PCI0 copy gpuwork"
+like "work that was filtered out is marked, though its process has ended" "$(values | head -n 1)" \
+	"^1,0,TCC_MISS,$miss,shared: process [0-9]+ has dispatches"
+is "and the next dispatch is not" "$(values | tail -n +2)" "1,0,TCC_MISS,$miss,"
+
 run pmcctl run -e TCC_MISS -- sh -c 'gpuwork; pmcctl pause; gpuwork 5; pmcctl resume; gpuwork'
 like "a pause leaves a partial count, not scaled" "$(values)" \
 	"^1,0,TCC_MISS,$((2 * miss)),\"partial: [0-9]{1,2}\.[0-9]% .*counting was paused"

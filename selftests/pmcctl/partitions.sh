@@ -30,6 +30,11 @@ like "an index beyond a partition is refused" "$status $err" '^2 .*73'
 like "with the way to the whole GPU" "$err" '"--gpu 0" counts the whole GPU'
 run pmcctl watch -e TCC_MISS -n 1 -I 10
 is "watch joins the partitions" "$(grep GPU <<<"$out")" "GPU 0"
+run pmcctl run -e TCC_MISS --gpu 0 --per-kernel -- hookwork $PCI0 copy gpuwork
+like "a dispatch on one partition is marked if the whole GPU is counted" "$(values)" \
+	"^1,0,TCC_MISS,$(total 0 TCC_MISS),.*shared: .*one partition"
+run pmcctl run -e TCC_MISS --per-kernel -- hookwork $PCI0 copy true
+is "and not if its partition is" "$(values)" "1,0,TCC_MISS,0,partition 0"
 
 switch DPX
 like "status maps DPX's" "$(pmcctl status)" 'partition 1, XCCs 4-7: device 1,'
@@ -45,5 +50,11 @@ run pmcctl run -e TCC_MISS --gpu 0 -- \
 	sh -c "echo QPX >/sys/bus/pci/devices/$PCI0/current_compute_partition"
 like "a switch during a run is marked" "$(values)" 'the partition mode changed'
 like "status maps QPX's" "$(pmcctl status)" 'partition 3, XCCs 6-7: device 3,'
+
+run pmcctl run -e TCC_MISS -I 100 -- \
+	sh -c "sleep 0.3; echo DPX >/sys/bus/pci/devices/$PCI0/current_compute_partition; sleep 1"
+like "so are all later rows, whose partitions are no more" "$(values | tail -n 1)" \
+	'partition 3; stale: the partition mode'
+unlike "but no earlier ones" "$(values | head -n 1)" stale
 
 tap_done
