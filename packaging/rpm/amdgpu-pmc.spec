@@ -29,6 +29,7 @@ Requires:       elfutils-devel
 Requires:       gcc
 Requires:       libbpf-devel
 Requires:       make
+Requires:       openssl
 Requires:       xz
 Requires:       zstd
 
