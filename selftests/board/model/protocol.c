@@ -60,6 +60,7 @@ const struct switch_info switch_infos[SWITCHES] = {
 		"blocks whose window is opened by an event packet stay at 0" },
 	[SW_BROADCAST_READ] = { "broadcast_read", 0, 1,
 		"a read obeys an index field whose broadcast bit is set" },
+	[SW_ACCESS_US] = { "access_us", 0, 10000, "each perfmon access by the CPU takes this longer" },
 	[SW_ALL_ONES] = { "all_ones", 0, 1, "every perfmon register reads as all ones" },
 	[SW_GLITCHES] = { "glitches", 0, MANY, "this many counter reads give all ones" },
 	[SW_GLITCH_AFTER] = { "glitch_after", 0, MANY, "once this many more have been good" },

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads and writes of the perfmon registers. */
+#include <unistd.h>
+
 #include "perfmon/perfmon.h"
 
 #define ALL_ONES	(~0u)
@@ -187,6 +189,13 @@ static void write_index(struct perfmon *pm, const struct access *a, u32 value)
 	}
 }
 
+static void take_time(struct perfmon *pm)
+{
+	if (pm->switches[SW_ACCESS_US])
+		usleep(pm->switches[SW_ACCESS_US]);
+	pm->now += pm->switches[SW_ACCESS_US] * NSEC_PER_USEC;
+}
+
 static bool begin(struct perfmon *pm, struct access *a, u32 reg, enum stat_id stat)
 {
 	if (reg >= XCC_REGISTERS || pm->roles[reg].kind == ROLE_NONE)
@@ -198,6 +207,7 @@ static bool begin(struct perfmon *pm, struct access *a, u32 reg, enum stat_id st
 	if (a->who == BY_CPU) {
 		pm->stats[stat]++;
 		pm->quiet_ticks = 0;
+		take_time(pm);
 	}
 	return true;
 }

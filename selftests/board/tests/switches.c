@@ -123,6 +123,15 @@ TEST_F(board, latch_delay_us)
 	EXPECT_EQ(rig_expect(self->gpu, TCC, TCC_MISS, 0), rig_value(self->gpu, TCC, 0, 0));
 }
 
+TEST_F(board, access_us)
+{
+	u64 before = self->gpu->pm.now;
+
+	SET(ACCESS_US, 5);
+	rig_read(self->gpu, 0, 0xc200);
+	EXPECT_EQ(before + 5 * NSEC_PER_USEC, self->gpu->pm.now);
+}
+
 TEST_F(board, shared_index)
 {
 	for (int shared = 0; shared <= 1; shared++) {
