@@ -2,10 +2,13 @@
 #ifndef PMC_ALIASES_H
 #define PMC_ALIASES_H
 
-struct attribute_group;
+struct kobject;
+struct pmc_arch_desc;
 struct pmc_block_desc;
 
-const struct attribute_group *pmc_aliases_get(const struct pmc_block_desc *desc);
-void pmc_aliases_free_all(void);
+int pmc_aliases_init(void);
+void pmc_aliases_exit(void);
+int pmc_aliases_link(struct kobject *pmu_dir, const struct pmc_arch_desc *arch,
+		     const struct pmc_block_desc *desc);
 
 #endif /* PMC_ALIASES_H */

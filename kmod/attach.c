@@ -54,25 +54,17 @@ static int take_up(struct pmc_gpu *gpu, struct pci_dev *pdev)
 	if (err)
 		return err;
 
-	err = pmc_keeper_start(&gpu->keeper, gpu->amdgpu.mutexes, gpu->id);
-	if (err)
-		goto err_close;
-
 	if (pmc_control_has_groups(gpu)) {
 		err = pmc_control_wake(gpu);
-		if (err)
-			goto err_stop_keeper;
+		if (err) {
+			pmc_amdgpu_close(&gpu->amdgpu);
+			return err;
+		}
 	}
 
 	gpu->attached = true;
 	pmc_control_unbar(gpu, AMDGPU_PMC_GAP_UNBOUND);
 	return 0;
-
-err_stop_keeper:
-	pmc_keeper_stop(&gpu->keeper);
-err_close:
-	pmc_amdgpu_close(&gpu->amdgpu);
-	return err;
 }
 
 /* On return nothing points into amdgpu, which may then free it all. */
@@ -85,7 +77,6 @@ void pmc_detach(struct pmc_gpu *gpu)
 		pmc_control_bar(gpu, AMDGPU_PMC_GAP_UNBOUND);
 		pmc_control_sleep(gpu);
 		gpu->attached = false;
-		pmc_keeper_stop(&gpu->keeper);
 		pmc_amdgpu_close(&gpu->amdgpu);
 	}
 	gpu->refusal[0] = '\0';

@@ -50,7 +50,7 @@ int pmc_config_check(struct perf_event *perf)
 		return -EINVAL;
 
 	/* It would keep other groups off the PMU without perf ever telling us. */
-	if (attr->exclusive)
+	if (attr->exclusive || perf->group_leader->attr.exclusive)
 		return -EINVAL;
 
 	if (has_undefined_bits(attr) || pmc_config_accum(attr) > AMDGPU_PMC_ACCUM_LORES)

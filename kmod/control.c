@@ -311,6 +311,7 @@ int pmc_control_wake(struct pmc_gpu *gpu)
 {
 	struct pmc_cells *cells;
 	unsigned long flags;
+	int err;
 
 	if (gpu->cells)
 		return 0;
@@ -319,10 +320,14 @@ int pmc_control_wake(struct pmc_gpu *gpu)
 	if (!cells)
 		return -ENOMEM;
 
+	err = pmc_keeper_start(&gpu->keeper, gpu->amdgpu.mutexes, gpu->id);
+	if (err)
+		goto err_destroy;
+
 	/* Its own errors, EACCES among them, mean something else to perf's users. */
 	if (pm_runtime_resume_and_get(&gpu->amdgpu.pdev->dev)) {
-		pmc_cells_destroy(cells);
-		return -EIO;
+		err = -EIO;
+		goto err_stop;
 	}
 
 	flags = pmc_hw_lock(gpu);
@@ -331,9 +336,15 @@ int pmc_control_wake(struct pmc_gpu *gpu)
 	pmc_burst_upheaval(gpu);
 	pmc_hw_unlock(gpu, flags);
 	return 0;
+
+err_stop:
+	pmc_keeper_stop(&gpu->keeper);
+err_destroy:
+	pmc_cells_destroy(cells);
+	return err;
 }
 
-/* After the last group, or before unbind.  Leaves no timer and no power reference. */
+/* After the last group, or before unbind.  Leaves no timer, thread or power reference. */
 void pmc_control_sleep(struct pmc_gpu *gpu)
 {
 	struct pmc_cells *cells = gpu->cells;
@@ -347,6 +358,7 @@ void pmc_control_sleep(struct pmc_gpu *gpu)
 	flags = pmc_hw_lock(gpu);
 	gpu->cells = NULL;
 	pmc_hw_unlock(gpu, flags);
+	pmc_keeper_stop(&gpu->keeper);
 	pmc_cells_destroy(cells);
 
 	pm_runtime_mark_last_busy(&gpu->amdgpu.pdev->dev);

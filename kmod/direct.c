@@ -8,57 +8,32 @@
 #include "gpu.h"
 #include "sampler.h"
 
-/* A group read reports only its leader's times, even if that is a software event. */
-static bool answers_for_leader(const struct pmc_event *event)
-{
-	const struct perf_event *leader = event->perf->group_leader;
-
-	return leader->pmu != event->perf->pmu && (leader->attr.read_format & PERF_FORMAT_GROUP) &&
-	       list_is_first(&event->node, &event->group->events);
-}
-
 /*
- * Take the time that the count does not cover out of time_running.  perf has
- * just brought it up to date, and nobody has seen it since.
- *
- * Only perf's own clock can make that exactly all or exactly none, so ours just
- * measures the part in between.  While a @late window is still open, its time is
- * held back, to be given with its count.
+ * PERF_EVENT_IOC_RESET reads the event and then zeroes its count, which is all
+ * that we see of it.  If that read was late, the window has work from before.
  */
-static void settle_time(struct pmc_event *event, const struct pmc_harvest *harvest, bool late)
+static void notice_reset(struct pmc_event *event)
 {
-	struct perf_event *perf = event->perf;
-	u64 passed = perf->total_time_running - event->time_running;
-	u64 due = passed + event->time_withheld;
-	u64 granted = due;
-
-	if (due && (harvest->gaps || late))
-		granted = min(harvest->covered, due - 1);
-
-	event->time_withheld = late ? due - granted : 0;
-	event->time_running += granted;
-	perf->total_time_running = event->time_running;
-	if (answers_for_leader(event))
-		perf->group_leader->total_time_running += granted - passed;
+	if (event->late && local64_read(&event->perf->count) != event->count)
+		pmc_window_discard(event, AMDGPU_PMC_GAP_LOCK);
 }
 
-static void report(struct pmc_event *event, bool late)
+static void report(struct pmc_event *event)
 {
-	struct perf_event *perf = event->perf;
 	struct pmc_harvest harvest = pmc_window_harvest(event);
 
-	local64_add(harvest.count, &perf->count);
+	event->count = local64_add_return(harvest.count, &event->perf->count);
 
-	/* A sample or a BPF program reads without updating the times.  They can wait. */
-	if (event->added && perf->total_time_running == event->time_running) {
+	/* The times can wait until perf has updated its own. */
+	if (event->added && !pmc_running_updated(event)) {
 		event->window.harvest.covered = harvest.covered;
 		event->window.harvest.gaps |= harvest.gaps;
 		return;
 	}
 
-	settle_time(event, &harvest, late);
+	pmc_running_settle(event, &harvest, event->late);
 	/* Time that was held back may include a gap. */
-	if (late)
+	if (event->late)
 		event->window.harvest.gaps |= harvest.gaps;
 }
 
@@ -70,12 +45,17 @@ static void finish(struct pmc_gpu *gpu, struct pmc_event *event, u64 after)
 	if (!fresh && !event->added)
 		pmc_window_drop(event, AMDGPU_PMC_GAP_LOCK);
 
-	report(event, !fresh && event->window.open);
+	event->late = !fresh && event->window.open;
+	report(event);
 
 	if (!event->added)
 		pmc_window_switch(event, false);
 	else if (!event->window.open && gpu->counting)
 		pmc_control_kick(gpu);
+
+	/* No later read of the group will reach us. */
+	if (!event->group->n_on)
+		pmc_running_settle_leader(event);
 }
 
 /**
@@ -92,8 +72,10 @@ void pmc_direct_update(struct pmc_gpu *gpu, struct list_head *batch)
 	u64 after = gpu->stamp;
 	struct pmc_pass pass;
 
-	list_for_each_entry(event, batch, batch_node)
+	list_for_each_entry(event, batch, batch_node) {
 		pmc_window_switch(event, true);
+		notice_reset(event);
+	}
 
 	if (gpu->counting) {
 		pmc_pass_begin(gpu, &pass, after, true);

@@ -7,6 +7,7 @@
 #include "gpu.h"
 #include "permission.h"
 #include "request.h"
+#include "stray.h"
 
 static enum amdgpu_pmc_class class_of(const struct perf_event *perf)
 {
@@ -184,6 +185,7 @@ static void destroy_event(struct perf_event *perf)
 	unlink_event(event);
 	if (!pmc_control_has_groups(gpu))
 		pmc_control_sleep(gpu);
+	pmc_strays_watch(gpu);
 	mutex_unlock(&gpu->lock);
 
 	kfree(event);

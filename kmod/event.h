@@ -5,6 +5,7 @@
 #include <linux/perf_event.h>
 #include <linux/sched.h>
 
+#include "running.h"
 #include "topology.h"
 #include "window.h"
 
@@ -33,6 +34,8 @@ struct pmc_group {
 	u64 baseline_at;		/* 0 before the first sample */
 	u64 sampled_at;
 	u64 covered;
+
+	struct pmc_running leader_running;	/* if that is a software event */
 };
 
 struct pmc_event {
@@ -55,8 +58,9 @@ struct pmc_event {
 	struct list_head batch_node;
 	bool added;
 	bool must_read;
-	u64 time_running;		/* perf's, as we last left it */
-	u64 time_withheld;		/* from it, until a read shows that it was covered */
+	bool late;			/* its last read did not get amdgpu's locks */
+	u64 count;			/* perf's, as we last left it */
+	struct pmc_running running;
 };
 
 int pmc_event_init(struct pmc_gpu *gpu, struct perf_event *perf);

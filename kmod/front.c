@@ -4,9 +4,12 @@
  * the GPU's own PMU and keeps none, so it can go when the device goes.  If it
  * stayed, one missing GPU would make perf give up on all of them.
  */
+#include <linux/device.h>
 #include <linux/slab.h>
 
+#include "aliases.h"
 #include "config.h"
+#include "format.h"
 #include "front.h"
 #include "gpu.h"
 #include "sysfs.h"
@@ -26,40 +29,53 @@ static int pmc_front_event_init(struct perf_event *perf)
 	return -ENOENT;
 }
 
-/* Both run under the device lock.  Not under the GPU's mutex, since perf waits for event_init. */
+static int register_front(struct pmc_gpu *gpu, const struct pmc_block_desc *desc)
+{
+	struct pmc_pmu *front = kzalloc(sizeof(*front), GFP_KERNEL);
+	int err;
+
+	if (!front)
+		return -ENOMEM;
+
+	front->block = desc->id;
+	front->pmu.event_init = pmc_front_event_init;
+	err = pmc_sysfs_register(front, gpu, desc);
+	if (err) {
+		kfree(front);
+		return err;
+	}
+
+	gpu->fronts[desc->id] = front;
+	return pmc_format_link(&front->pmu.dev->kobj) ?:
+	       pmc_aliases_link(&front->pmu.dev->kobj, gpu->shape.arch, desc);
+}
+
+/*
+ * Both run under the device lock.  Not under the GPU's mutex, since perf waits
+ * for event_init.  After a failure, unregister those that were made.
+ */
 int pmc_fronts_register(struct pmc_gpu *gpu)
 {
 	const struct pmc_block *block;
-	struct pmc_pmu *front;
 	int err;
 
-	gpu->fronts = kcalloc(gpu->shape.arch->n_blocks, sizeof(*gpu->fronts), GFP_KERNEL);
-	if (!gpu->fronts)
-		return -ENOMEM;
-
-	front = gpu->fronts;
 	pmc_for_each_block(block, gpu->blocks) {
-		front->block = block->desc->id;
-		front->pmu.event_init = pmc_front_event_init;
-		err = pmc_sysfs_register(front++, gpu, block->desc);
-		if (err) {
-			pmc_fronts_unregister(gpu);
+		err = register_front(gpu, block->desc);
+		if (err)
 			return err;
-		}
 	}
 	return 0;
 }
 
 void pmc_fronts_unregister(struct pmc_gpu *gpu)
 {
-	unsigned int i;
+	unsigned int id;
 
-	if (!gpu->fronts)
-		return;
-
-	for (i = 0; i < gpu->shape.arch->n_blocks; i++)
-		if (gpu->fronts[i].registered)
-			perf_pmu_unregister(&gpu->fronts[i].pmu);
-	kfree(gpu->fronts);
-	gpu->fronts = NULL;
+	for (id = 0; id < PMC_N_BLOCKS; id++) {
+		if (!gpu->fronts[id])
+			continue;
+		perf_pmu_unregister(&gpu->fronts[id]->pmu);
+		kfree(gpu->fronts[id]);
+		gpu->fronts[id] = NULL;
+	}
 }

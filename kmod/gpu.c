@@ -8,6 +8,7 @@
 
 #include "control.h"
 #include "gpu.h"
+#include "stray.h"
 
 DEFINE_XARRAY_ALLOC(pmc_gpus);
 
@@ -37,6 +38,11 @@ struct pmc_gpu *pmc_gpu_find_or_add(const char *address)
 	if (!gpu)
 		return NULL;
 
+	/* Apart, or the two would be rounded up to 16 KiB. */
+	gpu->blocks = kcalloc(PMC_N_BLOCKS, sizeof(*gpu->blocks), GFP_KERNEL);
+	if (!gpu->blocks)
+		goto err_free;
+
 	strscpy(gpu->address, address, sizeof(gpu->address));
 	mutex_init(&gpu->lock);
 	raw_spin_lock_init(&gpu->hw_lock);
@@ -44,12 +50,16 @@ struct pmc_gpu *pmc_gpu_find_or_add(const char *address)
 	for (class = 0; class < PMC_N_CLASSES; class++)
 		INIT_LIST_HEAD(&gpu->groups[class]);
 	pmc_control_init(gpu);
+	pmc_strays_init(gpu);
 
-	if (xa_alloc(&pmc_gpus, &gpu->id, gpu, xa_limit_31b, GFP_KERNEL)) {
-		kfree(gpu);
-		return NULL;
-	}
+	if (xa_alloc(&pmc_gpus, &gpu->id, gpu, xa_limit_31b, GFP_KERNEL))
+		goto err_free;
 	return gpu;
+
+err_free:
+	kfree(gpu->blocks);
+	kfree(gpu);
+	return NULL;
 }
 
 /* None is attached, and no event is open. */
@@ -59,9 +69,11 @@ void pmc_gpu_free_all(void)
 	unsigned long id;
 
 	xa_for_each(&pmc_gpus, id, gpu) {
+		pmc_strays_fini(gpu);
 		pmc_control_fini(gpu);
 		pmc_pmu_unregister(gpu);
 		mutex_destroy(&gpu->lock);
+		kfree(gpu->blocks);
 		kfree(gpu);
 	}
 	xa_destroy(&pmc_gpus);

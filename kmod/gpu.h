@@ -26,16 +26,17 @@
  *	inside perf's ctx->lock, with pmc_hw_lock().
  * @pmu: owns every event; registered from the first attach to module exit
  * @fronts: the blocks' PMUs, while attached; under the device lock
- * @attached: @amdgpu and @keeper are usable
+ * @attached: @amdgpu is usable
  * @refusal: why not, although amdgpu is bound
  * @shape: as at the last attach
  * @blocks: follow from @shape; indexed by enum amdgpu_pmc_block
  * @amdgpu: the driver's state
- * @keeper: the stand-in owner of its locks
+ * @keeper: the stand-in owner of its locks, while the GPU is awake
  * @holders: who has paused it
  * @n_holders: how many
  * @n_events: that are open on it, orphans included
  * @orphans: groups opened on a different GPU that once had this address
+ * @stray_work: see stray.c
  * @work: runs while anything wants to count
  * @kick: starts @work from a perf callback
  * @next_turn: in jiffies, when groups that wait may have their turn
@@ -60,13 +61,13 @@ struct pmc_gpu {
 	struct mutex lock;		/* see above */
 	raw_spinlock_t hw_lock;
 	struct pmc_pmu pmu;
-	struct pmc_pmu *fronts;
+	struct pmc_pmu *fronts[PMC_N_BLOCKS];
 
 	/* Under lock, and constant while the GPU is awake. */
 	bool attached;
 	char refusal[PMC_REFUSAL_SIZE];
 	struct pmc_shape shape;
-	struct pmc_block blocks[PMC_N_BLOCKS];
+	struct pmc_block *blocks;
 	struct pmc_amdgpu amdgpu;
 	struct pmc_keeper keeper;
 
@@ -75,6 +76,7 @@ struct pmc_gpu {
 	unsigned int n_holders;
 	unsigned int n_events;
 	struct list_head orphans;
+	struct delayed_work stray_work;
 	struct delayed_work work;
 	struct irq_work kick;
 	unsigned long next_turn;

@@ -5,17 +5,10 @@
 #include "aliases.h"
 #include "bus.h"
 #include "control.h"
+#include "format.h"
 #include "gpu.h"
 #include "netlink.h"
 #include "power.h"
-
-/* Hotplug and power notifiers walk the GPUs, so those are freed after both have gone. */
-static void free_state(void)
-{
-	pmc_gpu_free_all();
-	pmc_aliases_free_all();
-	pmc_control_destroy_queue();
-}
 
 static int __init pmc_init(void)
 {
@@ -25,9 +18,17 @@ static int __init pmc_init(void)
 	if (err)
 		return err;
 
+	err = pmc_format_init();
+	if (err)
+		goto err_queue;
+
+	err = pmc_aliases_init();
+	if (err)
+		goto err_format;
+
 	err = pmc_pmu_hotplug_init();
 	if (err)
-		goto err_free;
+		goto err_aliases;
 
 	err = pmc_power_init();
 	if (err)
@@ -49,19 +50,29 @@ err_power:
 	pmc_power_exit();
 err_hotplug:
 	pmc_pmu_hotplug_exit();
-err_free:
-	free_state();
+	pmc_gpu_free_all();
+err_aliases:
+	pmc_aliases_exit();
+err_format:
+	pmc_format_exit();
+err_queue:
+	pmc_control_destroy_queue();
 	return err;
 }
 module_init(pmc_init);
 
 static void __exit pmc_exit(void)
 {
-	pmc_bus_exit();
+	/* First: without the bus notifier, a request could look into an amdgpu that has unbound. */
 	pmc_netlink_exit();
+	pmc_bus_exit();
 	pmc_power_exit();
 	pmc_pmu_hotplug_exit();
-	free_state();
+	/* Only now, since those notifiers walk the GPUs. */
+	pmc_gpu_free_all();
+	pmc_aliases_exit();
+	pmc_format_exit();
+	pmc_control_destroy_queue();
 }
 module_exit(pmc_exit);
 

@@ -126,6 +126,19 @@ u32 pmc_owner_check(struct pmc_gpu *gpu, unsigned int xcc, unsigned long wanted)
 	return 0;
 }
 
+u32 pmc_owner_check_xccs(struct pmc_gpu *gpu, unsigned long xccs, unsigned long wanted)
+{
+	unsigned int xcc;
+	u32 gap;
+
+	for_each_set_bit(xcc, &xccs, gpu->shape.xccs) {
+		gap = pmc_owner_check(gpu, xcc, wanted);
+		if (gap)
+			return gap;
+	}
+	return 0;
+}
+
 static u32 audit_burst(struct pmc_gpu *gpu, void *arg)
 {
 	unsigned int n = gpu->perfmon.n_selects;

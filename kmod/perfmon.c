@@ -11,6 +11,8 @@
 #include "owner.h"
 #include "probe.h"
 
+#define ALL_XCCS	(~0UL)
+
 static bool force_en;
 module_param(force_en, bool, 0644);
 MODULE_PARM_DESC(force_en, "Set SQ's FORCE_EN, which may make it count the waves of every queue");
@@ -155,16 +157,6 @@ static void adopt_layout(struct pmc_gpu *gpu, const struct pmc_layout *layout)
 	gpu->burst.needs_clock = pmc_domains_with(gpu, perfmon->domains, PMC_DOMAIN_CLOCK_LOCK);
 }
 
-static u32 check_xccs(struct pmc_gpu *gpu, unsigned long domains)
-{
-	unsigned int xcc;
-	u32 gap = 0;
-
-	for (xcc = 0; xcc < gpu->shape.xccs && !gap; xcc++)
-		gap = pmc_owner_check(gpu, xcc, domains);
-	return gap;
-}
-
 /* Reset every XCC in one burst, so that none is left counting with selects we forgot. */
 static u32 halt_burst(struct pmc_gpu *gpu, void *layout)
 {
@@ -173,7 +165,7 @@ static u32 halt_burst(struct pmc_gpu *gpu, void *layout)
 	unsigned int xcc, d;
 	u32 gap;
 
-	gap = check_xccs(gpu, wanted);
+	gap = pmc_owner_check_xccs(gpu, ALL_XCCS, wanted);
 	if (gap)
 		return gap;
 
@@ -263,7 +255,7 @@ u32 pmc_perfmon_start(struct pmc_gpu *gpu)
 	unsigned int xcc, d;
 	u32 gap;
 
-	gap = check_xccs(gpu, domains);
+	gap = pmc_owner_check_xccs(gpu, ALL_XCCS, domains);
 	if (gap)
 		return gap;
 

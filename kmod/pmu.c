@@ -9,6 +9,7 @@
 #include <linux/cpuhotplug.h>
 #include <linux/module.h>
 #include <linux/percpu.h>
+#include <linux/rwsem.h>
 #include <linux/xarray.h>
 
 #include "direct.h"
@@ -29,6 +30,7 @@ MODULE_PARM_DESC(cpu, "The CPU for perf's callbacks, for as long as it is online
 
 static enum cpuhp_state hotplug_state;
 static struct task_struct *migrator;	/* is moving them to another */
+static DECLARE_RWSEM(migration_sem);	/* and holds this meanwhile */
 
 static struct pmc_batches *this_cpu_batches(struct pmu *pmu)
 {
@@ -83,27 +85,59 @@ static void pmc_pmu_enable(struct pmu *pmu)
 	struct pmc_event *event, *next;
 
 	list_for_each_entry_safe(event, next, switched, batch_node) {
-		if (event->added == event->window.on && !event->must_read)
+		if (event->added == event->window.on && !event->must_read) {
+			pmc_running_skip(event);
 			list_del_init(&event->batch_node);
+		}
 		event->must_read = false;
 	}
 	if (!list_empty(switched))
 		pmc_direct_update(to_pmc_pmu(pmu)->gpu, switched);
 }
 
+static bool can_read(const struct pmc_event *event)
+{
+	return event->added && list_empty(&event->batch_node);
+}
+
+/*
+ * For a sample of the leader, perf reads the members in turn, in an interrupt
+ * and with no transaction.  The first reads for all, as the budget assumes.
+ */
+static void gather_sample(struct perf_event *perf, struct list_head *batch)
+{
+	struct perf_event *sibling;
+
+	for_each_sibling_event(sibling, perf->group_leader) {
+		struct pmc_event *event = sibling->pmu_private;
+
+		if (sibling->pmu != perf->pmu || !can_read(event))
+			continue;
+		if (list_empty(batch) && sibling != perf)
+			return;
+		list_add_tail(&event->batch_node, batch);
+	}
+}
+
 static void pmc_pmu_read(struct perf_event *perf)
 {
 	struct pmc_event *event = perf->pmu_private;
 	struct pmc_batches *batches;
-	LIST_HEAD(alone);
+	LIST_HEAD(batch);
 
-	if (pmc_hw_lock_forbidden() || !event->added || !list_empty(&event->batch_node))
+	if (pmc_hw_lock_forbidden() || !can_read(event))
 		return;
 
 	batches = this_cpu_batches(perf->pmu);
-	list_add_tail(&event->batch_node, batches->in_read_txn ? &batches->reads : &alone);
-	if (!list_empty(&alone))
-		pmc_direct_update(event->group->gpu, &alone);
+	if (batches->in_read_txn)
+		list_add_tail(&event->batch_node, &batches->reads);
+	else if (is_sampling_event(perf->group_leader) && !pmc_running_updated(event))
+		gather_sample(perf, &batch);
+	else
+		list_add_tail(&event->batch_node, &batch);
+
+	if (!list_empty(&batch))
+		pmc_direct_update(event->group->gpu, &batch);
 }
 
 static void pmc_pmu_start_txn(struct pmu *pmu, unsigned int flags)
@@ -114,10 +148,14 @@ static void pmc_pmu_start_txn(struct pmu *pmu, unsigned int flags)
 static int pmc_pmu_commit_txn(struct pmu *pmu)
 {
 	struct pmc_batches *batches = this_cpu_batches(pmu);
+	struct pmc_event *member;
 
 	batches->in_read_txn = false;
-	if (!list_empty(&batches->reads))
+	member = list_first_entry_or_null(&batches->reads, struct pmc_event, batch_node);
+	if (member) {
 		pmc_direct_update(to_pmc_pmu(pmu)->gpu, &batches->reads);
+		pmc_running_settle_leader(member);
+	}
 	return 0;
 }
 
@@ -161,6 +199,20 @@ int pmc_pmu_register(struct pmc_gpu *gpu)
 	return err;
 }
 
+/* Does perf have any event in this PMU's contexts?  One that is migrating is in none. */
+bool pmc_pmu_in_use(struct pmc_gpu *gpu)
+{
+	bool in_use = false;
+	int cpu;
+
+	if (!down_read_trylock(&migration_sem))
+		return true;
+	for_each_possible_cpu(cpu)
+		in_use |= pmc_compat_context_events(&gpu->pmu.pmu, cpu) != 0;
+	up_read(&migration_sem);
+	return in_use;
+}
+
 /*
  * Only at module exit, when no event is open.  Before Linux 6.16, perf leaves
  * the events of an unregistered PMU with dangling pointers.
@@ -189,6 +241,7 @@ static int cpu_going_offline(unsigned int cpu)
 	if (cpu != owner_cpu || target >= nr_cpu_ids)
 		return 0;
 
+	down_write(&migration_sem);
 	WRITE_ONCE(owner_cpu, target);
 	WRITE_ONCE(migrator, current);
 	xa_for_each(&pmc_gpus, id, gpu)
@@ -196,6 +249,7 @@ static int cpu_going_offline(unsigned int cpu)
 		if (smp_load_acquire(&gpu->pmu.registered))
 			perf_pmu_migrate_context(&gpu->pmu.pmu, cpu, target);
 	WRITE_ONCE(migrator, NULL);
+	up_write(&migration_sem);
 	return 0;
 }
 

@@ -13,7 +13,7 @@ struct pmc_pmu {
 	char name[32];
 	bool registered;
 	u8 block;				/* a front's */
-	const struct attribute_group *groups[4];
+	const struct attribute_group *groups[3];
 	struct pmc_batches __percpu *batches;	/* the GPU's own */
 };
 
@@ -27,6 +27,7 @@ void pmc_pmu_hotplug_exit(void);
 unsigned int pmc_pmu_cpu(void);
 
 int pmc_pmu_register(struct pmc_gpu *gpu);
+bool pmc_pmu_in_use(struct pmc_gpu *gpu);
 void pmc_pmu_unregister(struct pmc_gpu *gpu);
 
 #endif /* PMC_PMU_H */

@@ -61,20 +61,9 @@ void pmc_pass_add(struct pmc_gpu *gpu, struct pmc_pass *pass, const struct pmc_e
 	}
 }
 
-static u32 check_xccs(struct pmc_gpu *gpu, unsigned long xccs)
+static u32 still_ours(struct pmc_gpu *gpu, unsigned long xccs)
 {
-	unsigned int xcc;
-	u32 gap;
-
-	if (!gpu->counting)
-		return gpu->trouble;
-
-	for_each_set_bit(xcc, &xccs, PMC_MAX_XCCS) {
-		gap = pmc_owner_check(gpu, xcc, 0);
-		if (gap)
-			return gap;
-	}
-	return 0;
+	return gpu->counting ? pmc_owner_check_xccs(gpu, xccs, 0) : gpu->trouble;
 }
 
 static u32 check_burst(struct pmc_gpu *gpu, void *arg)
@@ -83,7 +72,7 @@ static u32 check_burst(struct pmc_gpu *gpu, void *arg)
 
 	/* Puts off the worker's audit, however long the pass took. */
 	pmc_stamp(gpu);
-	return check_xccs(gpu, pass->xccs);
+	return still_ours(gpu, pass->xccs);
 }
 
 static u32 latch_burst(struct pmc_gpu *gpu, void *arg)
@@ -98,7 +87,7 @@ static u32 latch_burst(struct pmc_gpu *gpu, void *arg)
 		if (gpu->cells->latched[xcc] <= pass->after)
 			stale |= BIT(xcc);
 
-	gap = check_xccs(gpu, stale);
+	gap = still_ours(gpu, stale);
 	if (gap)
 		return gap;
 
@@ -209,6 +198,15 @@ static bool index_is_shared(const struct pmc_gpu *gpu)
 	return READ_ONCE(shared_index) || (gpu->perfmon.features & AMDGPU_PMC_FEATURE_SHARED_INDEX);
 }
 
+/*
+ * A device that has gone, or a counter that saturates, perhaps with fewer bits
+ * than we think.  Either needs a restart.
+ */
+static bool is_full(u64 raw, u64 mask)
+{
+	return raw == mask || (raw >= U32_MAX && !(raw & (raw + 1)));
+}
+
 /* With @check, or if firmware has moved the index before, make sure that it did not now. */
 static u32 read_cell(struct pmc_gpu *gpu, struct pmc_pass *pass, struct pmc_cell *cell, bool check)
 {
@@ -222,8 +220,7 @@ static u32 read_cell(struct pmc_gpu *gpu, struct pmc_pass *pass, struct pmc_cell
 		      gpu->cells->traits[cell->block][cell->slot].level;
 	do {
 		raw = read_raw(gpu, cell) & mask;
-		/* A device that has gone, or a counter that saturates.  Either needs a restart. */
-		if (raw == mask)
+		if (is_full(raw, mask))
 			return AMDGPU_PMC_GAP_FAULT;
 		fell = !fresh_start && ((raw - cell->value) & mask) > mask / 2;
 		moved = (check || fell || index_is_shared(gpu)) && index_moved(gpu);

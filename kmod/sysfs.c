@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What all our PMUs show to perf: a name, a CPU, a PCI address and the fields. */
+/* What all our PMUs show to perf: a name, a CPU and a PCI address. */
 #include <linux/device.h>
 #include <linux/module.h>
 
-#include "aliases.h"
-#include "config.h"
+#include "format.h"
 #include "gpu.h"
 #include "sysfs.h"
 
@@ -30,46 +29,6 @@ static const struct attribute_group top_group = {
 	.attrs = top_attrs,
 };
 
-struct format {
-	struct device_attribute attr;
-	const char *word;
-	u8 low;
-	u8 high;
-};
-
-static ssize_t format_show(struct device *dev, struct device_attribute *attr, char *buf)
-{
-	const struct format *format = container_of(attr, struct format, attr);
-
-	if (format->low == format->high)
-		return sysfs_emit(buf, "%s:%u\n", format->word, format->low);
-	return sysfs_emit(buf, "%s:%u-%u\n", format->word, format->low, format->high);
-}
-
-#define FORMAT(name, config_word, NAME)				\
-	&(&(struct format){					\
-		.attr = __ATTR(name, 0444, format_show, NULL),	\
-		.word = #config_word,				\
-		.low = PMC_FIELD_LOW(NAME),			\
-		.high = PMC_FIELD_HIGH(NAME),			\
-	})->attr.attr,
-
-static struct attribute *format_attrs[] = {
-	PMC_FIELDS(FORMAT)
-	NULL
-};
-
-static const struct attribute_group format_group = {
-	.name = "format",
-	.attrs = format_attrs,
-};
-
-/* A front fills in the first field, the block, itself. */
-static const struct attribute_group front_format_group = {
-	.name = "format",
-	.attrs = &format_attrs[1],
-};
-
 /**
  * pmc_sysfs_register() - name a PMU and give it to perf
  * @pmu: with its callbacks filled in
@@ -88,12 +47,7 @@ int pmc_sysfs_register(struct pmc_pmu *pmu, struct pmc_gpu *gpu, const struct pm
 	snprintf(pmu->name, sizeof(pmu->name), "amdgpu_%s_%u", desc ? desc->name : "pmc", gpu->id);
 
 	pmu->groups[0] = &top_group;
-	pmu->groups[1] = desc ? &front_format_group : &format_group;
-	if (desc) {
-		pmu->groups[2] = pmc_aliases_get(desc);
-		if (!pmu->groups[2])
-			return -ENOMEM;
-	}
+	pmu->groups[1] = desc ? NULL : &pmc_format_group;
 
 	pmu->pmu.module = THIS_MODULE;
 	pmu->pmu.attr_groups = pmu->groups;

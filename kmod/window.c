@@ -53,6 +53,13 @@ void pmc_window_drop(struct pmc_event *event, u32 gap)
 	event->window.open = false;
 }
 
+/* The same, and forget what has been gathered but not reported. */
+void pmc_window_discard(struct pmc_event *event, u32 gap)
+{
+	event->window.open = false;
+	event->window.harvest = (struct pmc_harvest){ .gaps = event->window.harvest.gaps | gap };
+}
+
 /**
  * pmc_window_advance() - move an event up to what its cells now hold
  * @event: on or off

@@ -28,6 +28,7 @@ struct pmc_window {
 void pmc_window_switch(struct pmc_event *event, bool on);
 bool pmc_window_advance(struct pmc_event *event, u64 after);
 void pmc_window_drop(struct pmc_event *event, u32 gap);
+void pmc_window_discard(struct pmc_event *event, u32 gap);
 struct pmc_harvest pmc_window_harvest(struct pmc_event *event);
 
 void pmc_windows_restart(struct pmc_gpu *gpu, u64 stamp);

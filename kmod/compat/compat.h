@@ -31,6 +31,24 @@ static inline int pmc_compat_allow_cpu(struct perf_event_attr *attr)
 #endif
 }
 
+/* How many events, of any PMU, perf schedules through @pmu on @cpu. */
+static inline unsigned int pmc_compat_context_events(struct pmu *pmu, int cpu)
+{
+#if defined(HAVE_PMU_CPU_CONTEXT)
+	return READ_ONCE(per_cpu_ptr(pmu->pmu_cpu_context, cpu)->ctx.nr_events);
+#elif defined(HAVE_CPU_PMU_CONTEXT)
+	return READ_ONCE(per_cpu_ptr(pmu->cpu_pmu_context, cpu)->epc.nr_events);
+#else
+	/* Some kernels have the __percpu on the wrong pointer. */
+	struct perf_cpu_pmu_context *__percpu *contexts = (__force void __percpu *)pmu->cpu_pmu_context;
+
+	return READ_ONCE((*per_cpu_ptr(contexts, cpu))->epc.nr_events);
+#endif
+}
+
+/* Before 5.18 the kobject functions want a type that is not const, though they only read it. */
+#define pmc_compat_ktype(type)	((void *)(type))
+
 /* Before 6.4.  Only PROVE_RAW_LOCK_NESTING misses the annotation. */
 #ifndef DEFINE_WAIT_OVERRIDE_MAP
 #define DEFINE_WAIT_OVERRIDE_MAP(map, type) \

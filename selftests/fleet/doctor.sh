@@ -43,7 +43,7 @@ is "latch_delay_us is put back" "$(<$parameters/latch_delay_us)" 0
 with 'clock_mhz=3500 width=32' width
 verdict "counters of 32 bits that wrap" 1 'FAIL gpu0 width'
 with 'clock_mhz=3500 width=32 saturate=1' width
-verdict "or saturate" 1 'FAIL gpu0 width GRBM_COUNT saturated'
+verdict "or saturate" 1 'FAIL gpu0 width a counter fell back or filled up'
 with clock_mhz=100 width
 verdict "a slow clock asks for --soak" 0 'skip gpu0 width at [0-9]+ MHz this needs --soak [0-9]+'
 

@@ -454,22 +454,4 @@ TEST_F(members, a_sibling_outlives_its_leader)
 	EXPECT_TRUE(client_wait_counts(c));
 }
 
-TEST_F(members, a_software_event_can_lead)
-{
-	struct event leader = { .attr = { .size = sizeof(leader.attr), .type = PERF_TYPE_SOFTWARE,
-					  .config = PERF_COUNT_SW_DUMMY } };
-	struct client *c = client_new(&rig, 0);
-
-	leader.cpu = file_read_long(PMU_DIR "/%s/cpumask", rig_pmu(&rig, "TCC"));
-	ASSERT_EQ(0, group_add_event(&c->group, &leader));
-	ASSERT_EQ(0, client_add(c, ONE("TCC", plain(0), 1)));
-	ASSERT_EQ(0, client_add(c, ONE("SQ", plain(0), 1)));
-	ASSERT_EQ(0, client_start(c));
-	board_work(rig.board, UNITS);
-	ASSERT_EQ(0, client_stop(c));
-	EXPECT_EQ(board_expect(rig.board, "TCC", plain(0), 1, UNITS), c->rise[1]);
-	EXPECT_EQ(board_expect(rig.board, "SQ", plain(0), 1, UNITS), c->rise[2]);
-	EXPECT_EQ(0, c->lost);
-}
-
 TEST_HARNESS_MAIN

@@ -1,33 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
-/* With no event open there is no register access, no timer and no power reference. */
+/* With no event open there is no register access, timer, thread or power reference. */
 #include <glob.h>
-#include <libgen.h>
 
 #include "lib/fixture.h"
 
 /* Longer than any of the module's periods that could have been left running. */
 #define QUIET_MS	1300
 
-/* How often the module's threads have been switched out. */
-static long thread_switches(void)
+/* Each GPU that is awake has one. */
+static long keeper_threads(void)
 {
-	char text[4096], *line;
-	long switches = 0;
+	long threads = 0;
+	char name[32];
 	glob_t found;
 
 	if (glob("/proc/[0-9]*/comm", 0, NULL, &found))
 		return -1;
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		if (file_read(text, sizeof(text), "%s", found.gl_pathv[i]) ||
-		    strncmp(text, "amdgpu_pmc", 10))
-			continue;
-		file_read(text, sizeof(text), "%s/status", dirname(found.gl_pathv[i]));
-		line = strstr(text, "\nvoluntary_ctxt_switches:");
-		if (line)
-			switches += atol(strchr(line, ':') + 1);
-	}
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		threads += !file_read(name, sizeof(name), "%s", found.gl_pathv[i]) &&
+			   !strncmp(name, "amdgpu_pmc/", strlen("amdgpu_pmc/"));
 	globfree(&found);
-	return switches;
+	return threads;
 }
 
 static long power_references(void)
@@ -42,13 +35,13 @@ TEST_F(idle, nothing_runs_after_the_last_close)
 	uint64_t accesses, wakeups;
 	struct client *clients[5];
 	struct gpu_info info;
-	long switches;
 
 	/* More than fit, so that the rotation is running too. */
 	for (unsigned int i = 0; i < ARRAY_SIZE(clients); i++) {
 		clients[i] = client_simple(&rig, i ? 0 : CLIENT_ON_REQUEST, i);
 		ASSERT_NE(NULL, clients[i]);
 	}
+	EXPECT_EQ(1, keeper_threads());
 	for (unsigned int i = 0; i < ARRAY_SIZE(clients); i++)
 		client_close(clients[i]);
 	EXPECT_STATE(IDLE);
@@ -56,13 +49,12 @@ TEST_F(idle, nothing_runs_after_the_last_close)
 
 	accesses = rig_accesses(&rig);
 	wakeups = STAT(WAKEUPS);
-	switches = thread_switches();
 	sleep_ms(QUIET_MS);
 	EXPECT_EQ(0, gpu_get(&rig.nl, rig.gpu, &info));
 	EXPECT_EQ(0, gpu_get_claims(&rig.nl, rig.gpu, NULL));
 	EXPECT_EQ(accesses, rig_accesses(&rig));
 	EXPECT_EQ(wakeups, STAT(WAKEUPS));
-	EXPECT_EQ(switches, thread_switches());
+	EXPECT_TRUE(wait_until(!keeper_threads()));
 }
 
 TEST_F(idle, pausing_an_idle_gpu_touches_nothing)

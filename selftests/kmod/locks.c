@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* amdgpu's own steered reads stay right beside the module's, and counts stay exact or marked. */
+#include <sys/ioctl.h>
+
 #include "lib/fixture.h"
 #include "lib/hammer.h"
 
@@ -151,6 +153,28 @@ TEST_F(refusal, a_refused_read_is_marked)
 
 	ASSERT_EQ(0, client_read(c));
 	EXPECT_TRUE(client_exact_or_marked(c, 105));
+	EXPECT_TRUE(client_wait_counts(c));
+}
+
+static int reset(struct group *group)
+{
+	return ioctl(group->fd[0], PERF_EVENT_IOC_RESET, PERF_IOC_FLAG_GROUP);
+}
+
+TEST_F(refusal, a_refused_reset_keeps_no_earlier_work)
+{
+	COUNTING_CLIENT(c, 0, 0);
+	bool seen = false;
+
+	for (int i = 0; i < ATTEMPTS && !seen; i++) {
+		ASSERT_TRUE(client_wait_counts(c));
+		board_work(rig.board, 1000);
+		seen = refused(&self->loop, reset, &c->group);
+		memset(c->group.value, 0, sizeof(c->group.value));
+	}
+	ASSERT_TRUE(seen);
+	ASSERT_EQ(0, client_read(c));
+	EXPECT_TRUE(client_exact_or_marked(c, 100));
 	EXPECT_TRUE(client_wait_counts(c));
 }
 

@@ -24,13 +24,7 @@ static uint64_t writes(void)
 	return board_stat(rig.board, "writes");
 }
 
-FIXTURE_VARIANT(rival) {
-	unsigned int flags;
-};
-
-FIXTURE(rival) {};
-FIXTURE_VARIANT_ADD(rival, direct) { 0 };
-FIXTURE_VARIANT_ADD(rival, on_request) { CLIENT_ON_REQUEST };
+FIXTURE_BOTH_WAYS(rival);
 
 FIXTURE_SETUP(rival)
 {

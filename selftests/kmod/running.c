@@ -132,15 +132,6 @@ static int open_single(const struct event *what, int leader)
 	return event_open(&event, leader);
 }
 
-static struct event software_event(unsigned int config)
-{
-	return (struct event){
-		.attr = { .size = sizeof(struct perf_event_attr), .type = PERF_TYPE_SOFTWARE,
-			  .config = config },
-		.cpu = file_read_long(PMU_DIR "/%s/cpumask", rig_pmu(&rig, "TCC")),
-	};
-}
-
 TEST_F(running, each_member_that_is_read_alone_shows_the_gap)
 {
 	struct single before, after;
@@ -162,27 +153,9 @@ TEST_F(running, each_member_that_is_read_alone_shows_the_gap)
 	}
 }
 
-TEST_F(running, a_software_leader_shows_the_gap_of_its_group)
-{
-	struct event leader = software_event(PERF_COUNT_SW_DUMMY);
-	struct client *c = client_new(&rig, 0);
-
-	ASSERT_EQ(0, group_add_event(&c->group, &leader));
-	ASSERT_EQ(0, client_add(c, ONE("TCC", plain(0), 1)));
-	ASSERT_EQ(0, client_add(c, ONE("TCC", plain(1), 1)));
-	ASSERT_EQ(0, client_start(c));
-	ASSERT_EQ(0, pause_gpu());
-	ASSERT_EQ(0, client_read(c));
-	sleep_ms(10);
-	ASSERT_EQ(0, client_read(c));
-	EXPECT_EQ(0, c->covered);
-	ASSERT_EQ(0, client_stop(c));
-	EXPECT_EQ(0, c->covered);
-}
-
 TEST_F(running, other_events_keep_their_own_time)
 {
-	struct event clock = software_event(PERF_COUNT_SW_CPU_CLOCK);
+	struct event clock = event_software(rig_pmu(&rig, "PMC"), PERF_COUNT_SW_CPU_CLOCK);
 	int fd = open_single(&clock, -1);
 	struct single times;
 
@@ -196,7 +169,7 @@ TEST_F(running, other_events_keep_their_own_time)
 /* A task's pinned event makes perf take every CPU event off and on at each of its switches. */
 TEST_F(running, is_whole_across_context_switches)
 {
-	struct event event = software_event(PERF_COUNT_SW_TASK_CLOCK);
+	struct event event = event_software(rig_pmu(&rig, "PMC"), PERF_COUNT_SW_TASK_CLOCK);
 
 	COUNTING_CLIENT(c, 0, 0);
 	event.attr.pinned = 1;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Several GPUs in one machine: each counts its own work, and has its own troubles. */
+#include <sys/stat.h>
+
 #include "lib/fixture.h"
 
 #define MAX_GPUS	8
@@ -31,6 +33,24 @@ FIXTURE_TEARDOWN_PARENT(several)
 	rig_teardown(_metadata);
 	for (unsigned int gpu = 0; gpu < board_count(); gpu++)
 		board_defaults(board_open(gpu));
+}
+
+static ino_t events_directory(const struct rig *of)
+{
+	char path[128];
+	struct stat st;
+
+	snprintf(path, sizeof(path), PMU_DIR "/%s/events", rig_pmu(of, "TCC"));
+	return stat(path, &st) ? 0 : st.st_ino;
+}
+
+TEST_F(several, gpus_of_one_architecture_share_their_aliases)
+{
+	for (unsigned int i = 0; i < n_rigs; i++) {
+		ASSERT_NE(0, events_directory(&rigs[i]));
+		EXPECT_EQ(!strcmp(rigs[0].info->arch, rigs[i].info->arch),
+			  events_directory(&rigs[0]) == events_directory(&rigs[i]));
+	}
 }
 
 TEST_F(several, each_counts_its_own_work)

@@ -82,13 +82,7 @@ TEST_F(answer, counts_are_exact)
 		  features() & (variant->has | variant->lacks | AMDGPU_PMC_FEATURE_PROBED));
 }
 
-FIXTURE_VARIANT(unknown) {
-	unsigned int flags;
-};
-
-FIXTURE(unknown) {};
-FIXTURE_VARIANT_ADD(unknown, direct) { 0 };
-FIXTURE_VARIANT_ADD(unknown, on_request) { CLIENT_ON_REQUEST };
+FIXTURE_BOTH_WAYS(unknown);
 
 FIXTURE_SETUP(unknown)
 {
@@ -145,6 +139,58 @@ TEST_F(unknown, a_counter_wider_than_48_bits_still_gives_true_differences)
 		EXPECT_EQ(i * ((1ull << 46) + 1), c->group.value[0]);
 	}
 	EXPECT_EQ(0, group_lost(&c->group));
+}
+
+TEST_F(unknown, a_narrow_counter_that_wraps_or_saturates_is_marked)
+{
+	for (int i = 0; i < 4; i++) {
+		unsigned int width = i & 1 ? 40 : 32;
+		struct client *c = client_new(&rig, variant->flags);
+
+		board_set(rig.board, "width", width);
+		board_set(rig.board, "saturate", !!(i & 2));
+		ASSERT_EQ(0, client_add(c, ONE("TCC", 1000, 1)));
+		ASSERT_EQ(0, client_start(c));
+		board_leap(rig.board, 3ull << (width - 2));
+		ASSERT_EQ(0, client_read(c));
+		EXPECT_EQ(3ull << (width - 2), c->rise[0]);
+
+		board_leap(rig.board, 1ull << (width - 1));
+		ASSERT_EQ(0, client_read(c));
+		EXPECT_TRUE(client_rose(c, 0));
+		EXPECT_NE(0, c->lost);
+		EXPECT_TRUE(client_wait_counts(c));
+		client_close(c);
+		EXPECT_STATE(IDLE);
+	}
+}
+
+#define SLOW_ACCESS_US	500
+
+TEST_F(unknown, a_slow_bus_skews_the_xccs_but_loses_no_event)
+{
+	struct client *c = client_new(&rig, variant->flags);
+	static struct sample sample;
+	struct loop busy;
+	uint64_t units;
+
+	ASSERT_EQ(0, client_add(c, SUM("TCC", plain(0), .unit_mask = 0x3)));
+	ASSERT_EQ(0, client_start(c));
+	board_set(rig.board, "access_us", SLOW_ACCESS_US);
+	busy_start(&busy, rig.board);
+	for (int i = 0; i < 5 || busy.steps < 5; i++)
+		ASSERT_EQ(0, client_read(c));
+	units = loop_stop(&busy);
+	ASSERT_EQ(0, client_read(c));
+	EXPECT_EQ(board_expect_event(rig.board, &c->event[0], &(struct board_work){ .units = units }),
+		  c->group.value[0]);
+	EXPECT_EQ(0, group_lost(&c->group));
+
+	if (variant->flags & CLIENT_ON_REQUEST) {
+		ASSERT_EQ(0, gpu_sample(&rig.nl, c->group.fd[0], &sample));
+		EXPECT_LE((rig.info->xccs - 1) * SLOW_ACCESS_US * 1000,
+			  sample.latch_last - sample.latch_first);
+	}
 }
 
 TEST_F(unknown, an_index_that_firmware_moves_gives_no_wrong_count)

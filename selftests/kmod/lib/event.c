@@ -93,6 +93,15 @@ int event_parse(struct event *event, const char *fmt, ...)
 	return parse_terms(&p, p.typed);
 }
 
+struct event event_software(const char *pmu, unsigned int config)
+{
+	return (struct event){
+		.attr = { .size = sizeof(struct perf_event_attr), .type = PERF_TYPE_SOFTWARE,
+			  .config = config },
+		.cpu = file_read_long(PMU_DIR "/%s/cpumask", pmu),
+	};
+}
+
 int event_open(const struct event *event, int leader)
 {
 	int fd = syscall(SYS_perf_event_open, &event->attr, -1, event->cpu, leader,

@@ -22,6 +22,9 @@ struct event {
  */
 __printf(2, 3) int event_parse(struct event *event, const char *fmt, ...);
 
+/* A PERF_COUNT_SW_* event on the CPU of @pmu. */
+struct event event_software(const char *pmu, unsigned int config);
+
 /* Opens it CPU-wide, exactly as it stands, and returns the descriptor. */
 int event_open(const struct event *event, int leader);
 

@@ -49,12 +49,17 @@ static inline void rig_teardown(struct __test_metadata *_metadata)
 	FIXTURE_SETUP(name) { rig_setup(_metadata); }		\
 	FIXTURE_TEARDOWN_PARENT(name) { rig_teardown(_metadata); }
 
-/* The same, and each test runs once for either way of reading: see variant->flags. */
-#define RIG_FIXTURE_BOTH_WAYS(name)						\
-	FIXTURE_VARIANT(name) { unsigned int flags; };				\
-	RIG_FIXTURE(name)							\
-	FIXTURE_VARIANT_ADD(name, direct) { 0 };				\
+/* A fixture whose tests each run once for either way of reading: see variant->flags. */
+#define FIXTURE_BOTH_WAYS(name)					\
+	FIXTURE_VARIANT(name) { unsigned int flags; };		\
+	FIXTURE(name) {};					\
+	FIXTURE_VARIANT_ADD(name, direct) { 0 };		\
 	FIXTURE_VARIANT_ADD(name, on_request) { CLIENT_ON_REQUEST }
+
+#define RIG_FIXTURE_BOTH_WAYS(name)				\
+	FIXTURE_BOTH_WAYS(name);				\
+	FIXTURE_SETUP(name) { rig_setup(_metadata); }		\
+	FIXTURE_TEARDOWN_PARENT(name) { rig_teardown(_metadata); }
 
 /* Declares c, a client_simple() that is seen to count. */
 #define COUNTING_CLIENT(c, flags, n)			\

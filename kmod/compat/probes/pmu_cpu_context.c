@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/perf_event.h>
+
+struct perf_cpu_context *probe(struct pmu *pmu)
+{
+	return per_cpu_ptr(pmu->pmu_cpu_context, 0);
+}
