@@ -12,6 +12,7 @@ With no GPU.  These install the Debian packages that they lack:
 make demo               count with perf and pmcctl on a simulated MI300X
 make check              run the static checks and all tests [SUITES='REGEX...' JOBS=2]
 make check-debug        run the guests' tests on a lockdep and KASAN kernel [SUITES=]
+make check-install      as root: install on minimal systems, and use them in a guest
 make lint               run only the static checks
 make bench              run the benchmark
 make deps               only install the packages
@@ -30,8 +31,8 @@ TEST_DIRS := $(patsubst %/Makefile,%,$(wildcard selftests/*/Makefile))
 TEST_BASE := selftests/board selftests/tools selftests/vm
 DIRS := cli kmod/layout $(TEST_DIRS)
 
-.PHONY: $(DIRS) tables module tests guest help deps demo check check-debug lint bench deb clean \
-	guest-rocm vm vm-start vm-exec vm-stop
+.PHONY: $(DIRS) tables module tests guest help deps demo check check-debug check-install lint bench \
+	deb clean guest-rocm vm vm-start vm-exec vm-stop
 
 all: module cli
 
@@ -55,7 +56,7 @@ tests: $(TEST_DIRS) kmod/layout
 include scripts/install.mk
 
 deps:
-	@scripts/deps build vm lint deb test debug
+	@scripts/deps build vm lint deb test debug install
 
 # The packages have to be there before any other makefile is even read.
 build = $(MAKE) -s -j$(JOBS) O=$(O) >&2
@@ -69,6 +70,10 @@ check-debug:
 	@scripts/deps build vm test debug
 	@$(build) tests
 	@selftests/run --debug $(foreach pattern,$(SUITES),'$(pattern)')
+
+check-install: guest
+	@scripts/deps install
+	@selftests/install/clean/run
 
 lint:
 	@scripts/deps build lint
