@@ -35,7 +35,8 @@ if [ "${1:-}" = ioctl ]; then
 	tap_done
 fi
 
-serve -e SQ_WAVES,SQ_CYCLES,TCC_MISS --all-queues
+# Neither option can take effect: this KFD has no ioctl, and force_en is off.
+serve -e SQ_WAVES,SQ_CYCLES,TCC_MISS --all-queues --trust-force-en
 like "--all-queues says when KFD cannot" "$(value all_queues "$on0") $(tail -1 serve.log)" \
 	'^0 .*no profiler ioctl'
 gpuwork 3

@@ -5,9 +5,10 @@
  *	fleet_client PORT scrape N	get /metrics N times, and check each page's length
  *	fleet_client PORT drip N	hold N connections, sending a byte a second on each
  *	fleet_client PORT hoard N	on N connections, ask for many pages and read none
+ *	fleet_client PORT stay		as another peer, 127.0.0.2, scrape on one connection
  *	fleet_client PORT send		send standard input, and print the answer's first line
  *
- * drip and hoard print "ready", and go on until they are killed or time is up.
+ * drip, hoard and stay print "ready", and go on until they are killed or time is up.
  */
 #include <arpa/inet.h>
 #include <err.h>
@@ -25,6 +26,7 @@
 #define REQUEST		REQUEST_START "\r\n"
 
 static int port;
+static struct sockaddr_in source = { .sin_family = AF_INET };
 
 static int dial(int receive_buffer)
 {
@@ -39,7 +41,8 @@ static int dial(int receive_buffer)
 	setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
 	if (receive_buffer)
 		setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &receive_buffer, sizeof(receive_buffer));
-	if (connect(fd, (struct sockaddr *)&address, sizeof(address)))
+	if ((source.sin_addr.s_addr && bind(fd, (struct sockaddr *)&source, sizeof(source))) ||
+	    connect(fd, (struct sockaddr *)&address, sizeof(address)))
 		err(1, "connect");
 	return fd;
 }
@@ -106,6 +109,23 @@ static void hold(int n, const char *first, int repeats, const char *then)
 	}
 }
 
+static void stay(void)
+{
+	FILE *in;
+
+	source.sin_addr.s_addr = htonl(INADDR_LOOPBACK + 1);
+	in = fdopen(dial(0), "r");
+	puts("ready");
+	fflush(stdout);
+
+	for (int i = 0; i < 5 * HOLD_SECONDS; i++) {
+		say(fileno(in), REQUEST);
+		read_page(in);
+		usleep(200000);
+	}
+	fclose(in);
+}
+
 static void send_input(void)
 {
 	FILE *in = fdopen(dial(0), "r");
@@ -136,9 +156,11 @@ int main(int argc, char **argv)
 		hold(n, REQUEST_START "X-Slow: ", 1, "z");
 	else if (!strcmp(mode, "hoard") && n > 0)
 		hold(n, REQUEST, HOARDED_PAGES, "");
+	else if (!strcmp(mode, "stay"))
+		stay();
 	else if (!strcmp(mode, "send"))
 		send_input();
 	else
-		errx(2, "usage: fleet_client PORT scrape N | drip N | hoard N | send");
+		errx(2, "usage: fleet_client PORT scrape N | drip N | hoard N | stay | send");
 	return 0;
 }

@@ -27,6 +27,9 @@ like "or a long header" "$(answer 'GET / HTTP/1.1\r\nA: %0100000d\r\n\r\n' 0)" '
 like "or a negative length" "$(answer 'GET / HTTP/1.1\r\nContent-Length: -1\r\n\r\n')" '^(4..|closed)$'
 like "or what is not HTTP" "$(answer '\x16\x03\x01\x00\xff\r\n\x00\r\n\r\n')" '^(4..|closed)$'
 
+fleet_client "$port" stay >steady.out &
+steady=$!
+wait_for $patience test -s steady.out
 fleet_client "$port" drip 70 >slow.out &
 slow=$!
 fleet_client "$port" hoard 70 >deaf.out &
@@ -37,6 +40,8 @@ settle
 is "140 slow and deaf connections keep out neither a scrape nor a sample" \
 	"$(value tcc_miss_total)" "$(expect tcc miss_sum sum 13)"
 check "and they are still trying" kill -0 "$slow" "$deaf"
+stop "$steady"
+is "another peer keeps its connection, though that is the oldest" "$status" 143
 sockets=$(find "/proc/$server/fd" -lname 'socket:*' | wc -l)
 check "at most 64 connections stay open" test "$sockets" -le $((64 + 2))
 stop "$slow"

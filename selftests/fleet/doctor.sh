@@ -29,7 +29,7 @@ verdict "dead SPI slots" 1 'FAIL gpu0 spi-slots SPI_CSN_WAVE is [1-9][0-9]* in s
 with idle_clocks=0 clocks "${work[@]}"
 verdict "clocks that are gated while idle" 0 'ok gpu0 ratios.*WARN gpu0 idle'
 with all_ones=1 clocks
-verdict "registers that read as all ones" 1 'FAIL gpu0 clocks the GPU gave impossible'
+verdict "registers that read as all ones" 1 'FAIL gpu0 clocks the GPU gave impossible.*FAIL gpu0 reads'
 
 # The first read has to come within the board's delay, which a busy host can prevent.
 slow_latch_is_found() {
@@ -52,6 +52,8 @@ verdict "hits and misses that do not add up" 1 'FAIL gpu0 hits TCC_REQ.0.'
 verdict "instances that are all the first" 1 \
 	'ok gpu0 instances SQ_[A-Z_a-z, 0-9]*FAIL gpu0 instances TA_TA_BUSY reads the same on every unit'
 verdict "an L2 that sees only queues that opt in" 1 'FAIL gpu0 gating TCC_REQ counts only'
+with '' work -- sh -c "gpuwork && gpuwork add TCC 3 31 $(($(expect tcc req 31 1000) / 200))"
+verdict "one channel that is out by 0.5%" 1 'FAIL gpu0 hits TCC_REQ.31. '
 with 'windowed=0 force_en=1' work "${work[@]}"
 verdict "a TA that sees every queue" 0 'info gpu0 gating TA_TOTAL_WAVEFRONTS counts every queue'
 waves=$(expect sq waves sum 1000)
@@ -77,8 +79,11 @@ PATH=$here/stand-in:$PATH
 with '' work,rocprofv3 "${work[@]}"
 verdict "rocprofv3 agrees" 0 "ok - rocprofv3 SQ_WAVES: $waves by pmcctl, $waves by rocprofv3"
 unlike "its pause is ended" "$(pmcctl status)" paused
-ROCPROFV3_UNITS=600 with '' work,rocprofv3 "${work[@]}"
-verdict "rocprofv3 disagrees" 1 'FAIL - rocprofv3 SQ_WAVES.*FAIL - rocprofv3 SQ_INSTS_VALU'
+ROCPROFV3_UNITS=970 with '' work,rocprofv3 "${work[@]}"
+verdict "rocprofv3 disagrees by 3%, which the L2 may" 1 \
+	'FAIL - rocprofv3 SQ_WAVES.*FAIL - rocprofv3 SQ_INSTS_VALU.*ok - rocprofv3 TCC_REQ'
+ROCPROFV3_UNITS=2100 with '' work,rocprofv3 "${work[@]}"
+verdict "but not by half" 1 'FAIL - rocprofv3 TCC_REQ'
 
 with '' work -- aqlwork run=plain:7 sync
 verdict "a real ROCm program is opted in by the hook" 0 'ok gpu0 gating SQ_WAVES .*: 7 with opt-in, 0 without'

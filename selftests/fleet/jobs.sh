@@ -19,6 +19,8 @@ printf 'gpus=0\nmy key=1\n' >jobs/bad-key
 printf 'gpus=0\n%5000s\n' '' >jobs/bad-size
 printf 'gpus=0\n\0' >jobs/bad-binary
 : >jobs/bad-empty
+printf '%s=0\n' gpus l{1..9} >jobs/bad-labels
+printf 'gpus=0\n' >jobs/$'bad-name\xff'
 printf 'gpus=0\nsecret=1\n' >private
 ln -s ../private jobs/bad-link
 mkfifo jobs/bad-pipe
@@ -29,8 +31,8 @@ is "good files give labels, and their text stays text" \
 	"$(sed -n 's/^amdgpu_pmc_job_info.*,job_id=//p' <<<"$page" | LC_ALL=C sort)" \
 	"$(printf '%s} 1\n' '"address"' '"number"' $'"quo\\"te",name="a\\"} 1 \\\\n\xef\xbf\xbd"' \
 		'"windows",user="ada"')"
-is "bad files are counted" "$(value job_files_ignored)" 9
-is "and each is logged once" "$(grep -c 'ignored:' serve.log)" 9
+is "bad files are counted" "$(value job_files_ignored)" 11
+is "and each is logged once" "$(grep -ac 'ignored:' serve.log)" 11
 like "with its line and cause" "$(<serve.log)" 'bad-gpu:3: .*a GPU is a number or a PCI address'
 
 rm jobs/*

@@ -4,10 +4,30 @@
 # shellcheck source=selftests/fleet/lib.sh
 . ./lib.sh
 
+# nanoseconds NAME [LABEL=VALUE...]: the sum of those series
+nanoseconds() {
+	local seconds sum=0
+
+	for seconds in $(value "$@"); do
+		sum=$((sum + 10#${seconds/./}))
+	done
+	echo $sum
+}
+
+# Sets $accounted to the TCC's time at a moment between $earliest and $latest.
+read_clocks() {
+	earliest=$(nanoseconds sample_timestamp_seconds)
+	settle
+	latest=$(nanoseconds sample_timestamp_seconds)
+	accounted=$(($(nanoseconds counted_seconds_total group=tcc) +
+		$(nanoseconds uncounted_seconds_total group=tcc)))
+}
+
 gpuwork exact
 serve
 gpuwork 700
-settle
+read_clocks
+first=("$earliest" "$latest" "$accounted")
 for event in grbm:count grbm:gui_active tcc:hit_sum tcc:miss_sum tcc:ea0_rdreq_sum \
 	tcc:ea0_wrreq_sum sq:wave_cycles sq:insts_valu_mfma_mops_f8; do
 	name=${event/:/_}
@@ -16,6 +36,7 @@ for event in grbm:count grbm:gui_active tcc:hit_sum tcc:miss_sum tcc:ea0_rdreq_s
 done
 unlike "instances that only a formula needs are not exported" "$page" _by_inst
 is "the partition is described" "$(value xccs) $(value compute_units)" "8 304"
+like "its events give way to stock perf too" "$(pmcctl status)" background
 
 run pmcctl run --format csv -e TCC_READ,TCC_WRITE,TCC_ATOMIC,TCC_REQ -- gpuwork 50
 like "a profiler gets the exporter's slots" "$out" ",TCC_READ,$(expect tcc read_sum sum 50),"
@@ -33,11 +54,20 @@ gpuwork rival start TCC 12
 comes "another profiler is noticed" 1 gpu_state state=foreign
 gpuwork 30
 settle
+before=$(value counted_seconds_total group=tcc)
+settle
+is "its time is not counted" "$(value counted_seconds_total group=tcc)" "$before"
+like "but exported" "$(value uncounted_seconds_total group=tcc reason=foreign)" '[1-9]'
 check "and its counts stay right" gpuwork rival read
 gpuwork rival stop
 pmcctl resume --force
 counting tcc
 is "what it counted is not taken for ours" "$(value tcc_miss_total)" "$(expect tcc miss_sum sum 709)"
+
+read_clocks
+accounted=$((accounted - first[2]))
+check "counted and uncounted time add up to the time that passed" \
+	test $((earliest - first[1])) -le $accounted -a $accounted -le $((latest - first[0]))
 
 stop "$server"
 is "SIGTERM ends it cleanly" "$status" 0
