@@ -34,6 +34,7 @@ static int keeper_thread(void *data)
 	unsigned int i;
 	bool stop;
 
+	complete(&keeper->started);
 	for (;;) {
 		set_current_state(TASK_IDLE);
 		/* Read first, so that a debt from before the stop request is paid. */
@@ -72,6 +73,7 @@ int pmc_keeper_start(struct pmc_keeper *keeper, struct mutex *const *mutexes, un
 
 	keeper->mutexes = mutexes;
 	keeper->wake = IRQ_WORK_INIT_HARD(keeper_wake);
+	init_completion(&keeper->started);
 
 	task = kthread_run(keeper_thread, keeper, "amdgpu_pmc/%u", id);
 	if (IS_ERR(task))
@@ -80,6 +82,9 @@ int pmc_keeper_start(struct pmc_keeper *keeper, struct mutex *const *mutexes, un
 	/* amdgpu waits for this thread, so real-time load must not starve it. */
 	sched_set_fifo(task);
 	keeper->task = get_task_struct(task);
+
+	/* A thread that is stopped before it has run never does, and would leave its debts. */
+	wait_for_completion(&keeper->started);
 	return 0;
 }
 

@@ -3,11 +3,13 @@
 #define PMC_BORROW_H
 
 #include <linux/atomic.h>
+#include <linux/completion.h>
 #include <linux/irq_work.h>
 
 /* Stands in as the owner of another driver's locks, for code that cannot sleep. */
 struct pmc_keeper {
 	struct task_struct *task;
+	struct completion started;
 	struct irq_work wake;
 	struct mutex *const *mutexes;
 	unsigned long owed;		/* mutexes that the task must unlock */

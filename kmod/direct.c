@@ -11,18 +11,26 @@
 /*
  * PERF_EVENT_IOC_RESET reads the event and then zeroes its count, which is all
  * that we see of it.  If that read was late, the window has work from before.
+ * The whole group goes, because a group read shows only the leader's gaps.
  */
 static void notice_reset(struct pmc_event *event)
 {
-	if (event->late && local64_read(&event->perf->count) != event->count)
-		pmc_window_discard(event, AMDGPU_PMC_GAP_LOCK);
+	struct pmc_event *member;
+
+	if (event->maybe_reset && !local64_read(&event->perf->count)) {
+		list_for_each_entry(member, &event->group->events, node) {
+			pmc_window_discard(member, AMDGPU_PMC_GAP_LOCK);
+			member->maybe_reset = false;
+		}
+	}
+	event->maybe_reset = false;
 }
 
 static void report(struct pmc_event *event)
 {
 	struct pmc_harvest harvest = pmc_window_harvest(event);
 
-	event->count = local64_add_return(harvest.count, &event->perf->count);
+	local64_add(harvest.count, &event->perf->count);
 
 	/* The times can wait until perf has updated its own. */
 	if (event->added && !pmc_running_updated(event)) {

@@ -58,8 +58,9 @@ struct pmc_event {
 	struct list_head batch_node;
 	bool added;
 	bool must_read;
+	bool read_ahead;		/* with the member before it */
 	bool late;			/* its last read did not get amdgpu's locks */
-	u64 count;			/* perf's, as we last left it */
+	bool maybe_reset;		/* and may have been PERF_EVENT_IOC_RESET's */
 	struct pmc_running running;
 };
 

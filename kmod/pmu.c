@@ -101,43 +101,66 @@ static bool can_read(const struct pmc_event *event)
 }
 
 /*
- * For a sample of the leader, perf reads the members in turn, in an interrupt
- * and with no transaction.  The first reads for all, as the budget assumes.
+ * Is perf reading all members of a software leader in turn, with no transaction?
+ * It does that for a sample, and on older kernels for a read() of the group.
  */
-static void gather_sample(struct perf_event *perf, struct list_head *batch)
+static bool reading_members(const struct pmc_event *event, bool updated)
+{
+	struct perf_event *leader = event->perf->group_leader;
+
+	if (leader->pmu == event->perf->pmu)
+		return false;
+	return updated ? leader->tstamp == event->perf->tstamp : is_sampling_event(leader);
+}
+
+/* The first reads for all, as the limit on a group's size assumes. */
+static void read_members(struct pmc_event *first, bool updated)
 {
 	struct perf_event *sibling;
+	LIST_HEAD(batch);
 
-	for_each_sibling_event(sibling, perf->group_leader) {
+	for_each_sibling_event(sibling, first->perf->group_leader) {
 		struct pmc_event *event = sibling->pmu_private;
 
-		if (sibling->pmu != perf->pmu || !can_read(event))
+		if (sibling->pmu != first->perf->pmu || !can_read(event))
 			continue;
-		if (list_empty(batch) && sibling != perf)
-			return;
-		list_add_tail(&event->batch_node, batch);
+		event->read_ahead = event != first;
+		list_add_tail(&event->batch_node, &batch);
 	}
+	pmc_direct_update(first->group->gpu, &batch);
+	if (updated)
+		pmc_running_settle_leader(first);
+}
+
+static void read_alone(struct pmc_event *event, bool updated)
+{
+	LIST_HEAD(batch);
+
+	list_add_tail(&event->batch_node, &batch);
+	pmc_direct_update(event->group->gpu, &batch);
+	event->maybe_reset = updated && event->late;
 }
 
 static void pmc_pmu_read(struct perf_event *perf)
 {
 	struct pmc_event *event = perf->pmu_private;
 	struct pmc_batches *batches;
-	LIST_HEAD(batch);
+	bool updated, done;
 
 	if (pmc_hw_lock_forbidden() || !can_read(event))
 		return;
 
+	updated = pmc_running_updated(event);
+	done = event->read_ahead && !updated;
+	event->read_ahead = false;
+
 	batches = this_cpu_batches(perf->pmu);
 	if (batches->in_read_txn)
 		list_add_tail(&event->batch_node, &batches->reads);
-	else if (is_sampling_event(perf->group_leader) && !pmc_running_updated(event))
-		gather_sample(perf, &batch);
-	else
-		list_add_tail(&event->batch_node, &batch);
-
-	if (!list_empty(&batch))
-		pmc_direct_update(event->group->gpu, &batch);
+	else if (!done && reading_members(event, updated))
+		read_members(event, updated);
+	else if (!done)
+		read_alone(event, updated);
 }
 
 static void pmc_pmu_start_txn(struct pmu *pmu, unsigned int flags)

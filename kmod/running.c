@@ -49,7 +49,7 @@ void pmc_running_settle_leader(struct pmc_event *member)
 {
 	struct perf_event *leader = member->perf->group_leader, *sibling;
 	struct pmc_running *running = &member->group->leader_running;
-	u64 lost = 0, withheld = 0, pending = 0, due;
+	u64 lacking = 0, lost = 0, pending = 0, due;
 
 	if (leader->pmu == member->perf->pmu || !(leader->attr.read_format & PERF_FORMAT_GROUP))
 		return;
@@ -59,8 +59,8 @@ void pmc_running_settle_leader(struct pmc_event *member)
 
 		if (sibling->pmu != member->perf->pmu)
 			continue;
-		lost = max(lost, event->running.lost + event->running.withheld);
-		withheld = max(withheld, event->running.withheld);
+		lacking = max(lacking, event->running.lost + event->running.withheld);
+		lost = max(lost, event->running.lost);
 		event->running.lost = 0;
 	}
 
@@ -69,8 +69,8 @@ void pmc_running_settle_leader(struct pmc_event *member)
 		pending = member->perf->tstamp - leader->tstamp;
 
 	due = leader->total_time_running + pending - running->total + running->withheld;
-	lost = min(lost, due);
-	running->withheld = min(withheld, lost);
-	running->total += due - lost;
+	lacking = min(lacking, due);
+	running->withheld = lacking - min(lost, lacking);
+	running->total += due - lacking;
 	leader->total_time_running = running->total - pending;
 }

@@ -164,17 +164,21 @@ static int reset(struct group *group)
 TEST_F(refusal, a_refused_reset_keeps_no_earlier_work)
 {
 	COUNTING_CLIENT(c, 0, 0);
-	bool seen = false;
 
-	for (int i = 0; i < ATTEMPTS && !seen; i++) {
-		ASSERT_TRUE(client_wait_counts(c));
-		board_work(rig.board, 1000);
-		seen = refused(&self->loop, reset, &c->group);
-		memset(c->group.value, 0, sizeof(c->group.value));
+	for (int from_zero = 0; from_zero <= 1; from_zero++) {
+		bool seen = false;
+
+		for (int i = 0; i < ATTEMPTS && !seen; i++) {
+			ASSERT_TRUE(client_wait_counts(c));
+			ASSERT_EQ(0, from_zero ? reset(&c->group) : 0);
+			board_work(rig.board, 1000);
+			seen = refused(&self->loop, reset, &c->group);
+			memset(c->group.value, 0, sizeof(c->group.value));
+		}
+		ASSERT_TRUE(seen);
+		ASSERT_EQ(0, client_read(c));
+		EXPECT_TRUE(client_exact_or_marked(c, 100));
 	}
-	ASSERT_TRUE(seen);
-	ASSERT_EQ(0, client_read(c));
-	EXPECT_TRUE(client_exact_or_marked(c, 100));
 	EXPECT_TRUE(client_wait_counts(c));
 }
 
