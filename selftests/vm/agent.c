@@ -5,14 +5,19 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "link.h"
+
+#define NAP_MS		20
+#define RESUME_MS	2000
 
 enum { PORT, CHILDREN, OUT, ERR, N_FDS };
 
@@ -29,7 +34,7 @@ static void receive(void *data, size_t size)
 		if (n > 0)
 			got += n;
 		else
-			usleep(20000);	/* The port reads as closed just after a resume. */
+			usleep(NAP_MS * 1000);	/* The port reads as closed just after a resume. */
 	}
 }
 
@@ -136,6 +141,35 @@ static void reap(void)
 			finish_command(status);
 }
 
+static bool hung_up(void)
+{
+	struct pollfd port = { .fd = fds[PORT].fd };
+
+	return poll(&port, 1, 0) > 0;
+}
+
+/*
+ * After a resume the port is closed until the driver has told the host.  Linux
+ * 7.3's does that while it still drops all messages, so it has to probe again.
+ */
+static void reconnect(const char *path)
+{
+	int fd;
+
+	for (int i = 0; i < RESUME_MS / NAP_MS && hung_up(); i++)
+		usleep(NAP_MS * 1000);
+	if (!hung_up())
+		return;
+
+	if (system("cd /sys/bus/virtio/drivers/virtio_console && device=$(echo virtio*) && "
+		   "echo $device >unbind && echo $device >bind"))
+		errx(1, "cannot rebind virtio_console");
+	while ((fd = open(path, O_RDWR | O_CLOEXEC)) < 0)
+		usleep(NAP_MS * 1000);
+	dup3(fd, fds[PORT].fd, O_CLOEXEC);
+	close(fd);
+}
+
 int main(int argc, char **argv)
 {
 	sigset_t children;
@@ -156,6 +190,10 @@ int main(int argc, char **argv)
 	for (;;) {
 		if (poll(fds, N_FDS, -1) < 0)
 			continue;
+		if (fds[PORT].revents & POLLHUP) {
+			reconnect(argv[1]);
+			continue;
+		}
 		for (int which = OUT; which <= ERR; which++)
 			if (fds[which].revents)
 				relay(which);
@@ -163,7 +201,5 @@ int main(int argc, char **argv)
 			reap();
 		if (fds[PORT].revents & POLLIN)
 			start_command();
-		else if (fds[PORT].revents)
-			usleep(20000);
 	}
 }
