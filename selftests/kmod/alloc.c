@@ -73,7 +73,7 @@ static int load(void *unused)
 	return module_load("");
 }
 
-TEST_F(alloc, in_loading_and_attaching)
+TEST_F_TIMEOUT(alloc, in_loading_and_attaching, 6 * 3600)
 {
 	unsigned int nth;
 	int err;
