@@ -18,6 +18,8 @@
 
 #define CLIENTS		64
 #define MAX_COMPLAINTS	20
+#define UPSET_RUSH_MS	1000
+#define UPSET_NAP_MS	4000
 
 struct actor {
 	struct rig rig;
@@ -33,6 +35,7 @@ struct actor {
 static struct rig rig;
 static unsigned long operations = 1500;
 static atomic_ulong operations_begun;
+static _Atomic uint64_t upset_since;
 static atomic_ulong exact, marked, wrong, surprises, refusals, messages;
 
 /* No work runs during an enable, a disable or a read, so each client knows what it is owed. */
@@ -234,12 +237,27 @@ static void operate(struct actor *a)
 	}
 }
 
+/*
+ * Operations during an upset are extra, or most would find no GPU.  After its
+ * start they are few, since amdgpu takes minutes to bind in a crowd.
+ */
+static bool next_operation(void)
+{
+	uint64_t since = upset_since;
+
+	if (!since)
+		return operations_begun++ < operations;
+	if (now_ns() - since > UPSET_RUSH_MS * NSEC_PER_MSEC)
+		sleep_ms(UPSET_NAP_MS);
+	return true;
+}
+
 static void *act(void *arg)
 {
 	struct actor *a = arg;
 
 	pthread_barrier_wait(&all_ready);
-	while (operations_begun++ < operations)
+	while (next_operation())
 		operate(a);
 	client_close(a->client);
 	return NULL;
@@ -256,8 +274,11 @@ static void start_actor(struct actor *a, unsigned int number, unsigned int seed)
 static void upset(unsigned int n)
 {
 	const char *address = rig.info->address;
-	int err = n % 2 ? amdgpu_unbind(address) ?: amdgpu_bind(address) : amdgpu_reset(address);
+	int err;
 
+	upset_since = now_ns();
+	err = n % 2 ? amdgpu_unbind(address) ?: amdgpu_bind(address) : amdgpu_reset(address);
+	upset_since = 0;
 	if (err)
 		surprise(n % 2 ? "rebind" : "reset", err);
 }
