@@ -45,9 +45,13 @@ static void report(struct pmc_event *event)
 		event->window.harvest.gaps |= harvest.gaps;
 }
 
-static void finish(struct pmc_gpu *gpu, struct pmc_event *event, u64 after)
+/*
+ * If we were @refused, others may still have read some of our cells.  Using that
+ * would move some members of a group on without the leader, whose times they show.
+ */
+static void finish(struct pmc_gpu *gpu, struct pmc_event *event, u64 after, bool refused)
 {
-	bool fresh = pmc_window_advance(event, after);
+	bool fresh = !refused && pmc_window_advance(event, after);
 
 	/* Nothing can be added once perf has its total. */
 	if (!fresh && !event->added)
@@ -79,6 +83,7 @@ void pmc_direct_update(struct pmc_gpu *gpu, struct list_head *batch)
 	struct pmc_event *event, *next;
 	u64 after = gpu->stamp;
 	struct pmc_pass pass;
+	u32 gap = 0;
 
 	list_for_each_entry(event, batch, batch_node) {
 		pmc_window_switch(event, true);
@@ -90,11 +95,11 @@ void pmc_direct_update(struct pmc_gpu *gpu, struct list_head *batch)
 		list_for_each_entry(event, batch, batch_node)
 			if (event->added || event->window.open)
 				pmc_pass_add(gpu, &pass, event);
-		pmc_pass_run_direct(gpu, &pass);
+		gap = pmc_pass_run_direct(gpu, &pass);
 	}
 
 	list_for_each_entry_safe(event, next, batch, batch_node) {
-		finish(gpu, event, after);
+		finish(gpu, event, after, gap == AMDGPU_PMC_GAP_LOCK);
 		list_del_init(&event->batch_node);
 	}
 	pmc_hw_unlock(gpu, flags);

@@ -156,6 +156,25 @@ TEST_F(refusal, a_refused_read_is_marked)
 	EXPECT_TRUE(client_wait_counts(c));
 }
 
+TEST_F(refusal, a_refused_stop_moves_no_member_without_its_leader)
+{
+	struct client *c = client_new(&rig, 0), *other = client_new(&rig, 0);
+	bool seen = false;
+
+	ASSERT_EQ(0, client_add(c, ONE("TCC", plain(0), 0)));
+	ASSERT_EQ(0, client_add(c, ONE("TCC", plain(0), 1)));
+	ASSERT_EQ(0, client_add(other, c->event[1]));
+	ASSERT_EQ(0, client_start(c) ?: client_start(other));
+	for (int i = 0; i < ATTEMPTS && !seen; i++) {
+		ASSERT_TRUE(client_wait_counts(c));
+		ASSERT_TRUE(client_wait_counts(other));
+		seen = refused(&self->loop, group_disable, &c->group);
+		ASSERT_EQ(0, client_read(c) ?: client_start(c));
+	}
+	ASSERT_TRUE(seen);
+	EXPECT_TRUE(c->covered || client_rose(c, 0));
+}
+
 static int reset(struct group *group)
 {
 	return ioctl(group->fd[0], PERF_EVENT_IOC_RESET, PERF_IOC_FLAG_GROUP);
