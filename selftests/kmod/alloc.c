@@ -103,7 +103,7 @@ static int open_and_count(void *client)
 	int err;
 
 	err = client_add(c, SUM("TCC", plain(0), .xcc_mask = 1)) ?:
-	      client_add(c, SUM("SQ", 5, .accum = BOARD_ACCUM_LORES)) ?: client_start(c);
+	      client_add(c, SUM("SQ", plain(0))) ?: client_start(c);
 	board_work(rig.board, 5);
 	return err ?: client_stop(c);
 }
