@@ -40,7 +40,7 @@ help:
 	@:$(info $(HELP))
 
 $(DIRS):
-	@$(MAKE) -C $@ O=$(O)
+	@$(MAKE) -C $@ O=$(O) $(GIVEN_FLAGS)
 
 # First, because several directories would otherwise race to generate them.
 include counters/counters.mk

@@ -23,6 +23,10 @@ LIBDIR ?= $(PREFIX)/lib
 DATADIR ?= $(PREFIX)/share
 INCLUDEDIR ?= $(PREFIX)/include
 
+# make does not export what is overridden below, so the top Makefile passes it on.
+GIVEN_FLAGS := $(foreach name,CFLAGS CPPFLAGS,$(if $(filter command,$(origin $(name))),\
+	'$(name)=$(subst ','\'',$($(name)))'))
+
 # Packages set WERROR= so that a newer compiler cannot break them.
 WERROR ?= -Werror
 CFLAGS ?= -O2 -g
