@@ -95,9 +95,7 @@ static unsigned int events_sum(struct events *events, struct opened *opened, int
 
 	event = events_add(events, &opened->counter);
 	event->config |= AMDGPU_PMC_FIELD(SUM, 1);
-	if (target->n_xccs < target->blocks[block].xccs)
-		event->config1 = AMDGPU_PMC_FIELD(XCC_MASK, ((1u << target->n_xccs) - 1)
-							    << target->first_xcc);
+	event->config1 = AMDGPU_PMC_FIELD(XCC_MASK, target_xcc_mask(target, block));
 	if (unit >= 0)
 		event->config2 = AMDGPU_PMC_FIELD(UNIT_MASK, 1ULL << unit);
 	event->reads = target_present(target, block, unit);

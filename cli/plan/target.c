@@ -134,6 +134,13 @@ unsigned int target_present(const struct target *target, unsigned int block, int
 	return n;
 }
 
+unsigned int target_xcc_mask(const struct target *target, unsigned int block)
+{
+	if (target->n_xccs >= target->blocks[block].xccs)
+		return 0;
+	return ((1u << target->n_xccs) - 1) << target->first_xcc;
+}
+
 /* A partition's CUs are those that have a TA, since XCCs need not be harvested alike. */
 static unsigned int target_cus(const struct target *target)
 {

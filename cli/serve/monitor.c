@@ -204,6 +204,9 @@ static void monitor_plan(struct monitor *monitor, struct spec *spec, const struc
 		if (!monitor->unplanned && spec_wants_device(spec, target->device))
 			monitor_plan_partition(monitor, spec, i);
 	}
+	if (!monitor->unplanned && !monitor->n_tallies && spec->n_gpus)
+		diag_note_at(&spec->gpus_at, "GPU %u is not counted: gpu: lists none of its devices",
+			     gpu->number);
 }
 
 /* KFD's nodes can appear after the GPU does, and get new ids when it is bound again. */
@@ -263,6 +266,7 @@ static void monitor_sample(struct monitor *monitor, const struct monitor_options
 static void monitor_open(struct monitor *monitor, const struct monitor_options *options,
 			 struct client *client)
 {
+	unsigned int n_events = 0;
 	int last = 0;
 
 	for (struct tally *t = monitor->tallies; t < monitor->tallies + monitor->n_tallies; t++) {
@@ -272,10 +276,14 @@ static void monitor_open(struct monitor *monitor, const struct monitor_options *
 			err = tally_open(t, &monitor->gpu, client);
 		t->omitted = tally_omission(t, monitor_is_blind(monitor, options, t), err);
 		last = err ?: last;
+		n_events += t->of->n_series;
 	}
 
-	if (last && last != monitor->said_error)
-		explain_open(client, &monitor->gpu, last, monitor->n_tallies);
+	if (last && last != monitor->said_error) {
+		explain_open(client, &monitor->gpu, last, n_events);
+		if (last == -EACCES || last == -EPERM)
+			diag_hint("for serve, a file capability belongs on libexec's pmcctl-serve");
+	}
 	monitor->said_error = last;
 }
 

@@ -95,11 +95,8 @@ static void series_add_total(struct builder *b, const struct plan_event *event)
 	struct plan_event total = *event;
 
 	total.config |= AMDGPU_PMC_FIELD(SUM, 1);
-	total.config1 = 0;
+	total.config1 = AMDGPU_PMC_FIELD(XCC_MASK, target_xcc_mask(target, event->block->id));
 	total.config2 = 0;
-	if (target->n_xccs < target->blocks[event->block->id].xccs)
-		total.config1 = AMDGPU_PMC_FIELD(XCC_MASK, ((1u << target->n_xccs) - 1)
-							   << target->first_xcc);
 	series_add(b, &total, NULL, 0);
 }
 

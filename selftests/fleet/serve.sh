@@ -97,6 +97,11 @@ stop "$server"
 run pmcctl serve --listen 127.0.0.1:0 -e TCC_MISSS
 like "a spec that suits no GPU ends it" "$status ${err//$'\n'/ }" '^2 .*TCC_MISSS'
 
+printf 'pmc: TCC_MISS_sum\ngpu: 5\n' >elsewhere.txt
+serve -i elsewhere.txt
+like "a GPU that gpu: leaves out is named" "$(<serve.log)" 'elsewhere.txt:2.*GPU 0 is not counted'
+stop "$server"
+
 chmod 755 .
 as=("${nobody[@]}")
 paranoid=$(sysctl -n kernel.perf_event_paranoid)
@@ -105,6 +110,7 @@ settle
 is "without permission the reason is exported" \
 	"$(value tcc_miss_total)/$(value group_omitted reason=permission)" /1
 is "and logged once" "$(grep -c 'not permitted' serve.log)" 1
+like "with the file that needs the capability" "$(<serve.log)" 'belongs on .*pmcctl-serve'
 sysctl -q kernel.perf_event_paranoid=0
 comes "it starts to count once it may" 0 tcc_miss_total
 sysctl -q kernel.perf_event_paranoid="$paranoid"
