@@ -13,9 +13,9 @@ bool pmc_owner_signed(const struct pmc_gpu *gpu, unsigned int d, u32 state);
 /* In a burst, and not steered. */
 u32 pmc_owner_learn(struct pmc_gpu *gpu, unsigned int d);
 u32 pmc_owner_check(struct pmc_gpu *gpu, unsigned int xcc, unsigned long wanted);
+u32 pmc_owner_check_xccs(struct pmc_gpu *gpu, unsigned long xccs, unsigned long wanted);
 
 /* In process context. */
-u32 pmc_owner_check_xccs(struct pmc_gpu *gpu, unsigned long xccs, unsigned long wanted);
 u32 pmc_owner_audit_xcc(struct pmc_gpu *gpu, unsigned int xcc, unsigned long wanted);
 u32 pmc_owner_audit(struct pmc_gpu *gpu, unsigned long wanted);
 

@@ -46,7 +46,7 @@ static inline unsigned int pmc_compat_context_events(struct pmu *pmu, int cpu)
 #endif
 }
 
-/* Before 5.18 the kobject functions want a type that is not const, though they only read it. */
+/* Older kernels' kobject functions want a type that is not const, though they only read it. */
 #define pmc_compat_ktype(type)	((void *)(type))
 
 /* Before 6.4.  Only PROVE_RAW_LOCK_NESTING misses the annotation. */
