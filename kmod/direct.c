@@ -26,7 +26,7 @@ static void notice_reset(struct pmc_event *event)
 	event->maybe_reset = false;
 }
 
-static void report(struct pmc_event *event)
+static void report(struct pmc_event *event, bool late)
 {
 	struct pmc_harvest harvest = pmc_window_harvest(event);
 
@@ -39,26 +39,29 @@ static void report(struct pmc_event *event)
 		return;
 	}
 
-	pmc_running_settle(event, &harvest, event->late);
+	pmc_running_settle(event, &harvest, late);
 	/* Time that was held back may include a gap. */
-	if (event->late)
+	if (late)
 		event->window.harvest.gaps |= harvest.gaps;
 }
 
 /*
  * If we were @refused, others may still have read some of our cells.  Using that
  * would move some members of a group on without the leader, whose times they show.
+ *
+ * Returns whether the event is late: its window stays open for the next read.
  */
-static void finish(struct pmc_gpu *gpu, struct pmc_event *event, u64 after, bool refused)
+static bool finish(struct pmc_gpu *gpu, struct pmc_event *event, u64 after, bool refused)
 {
 	bool fresh = !refused && pmc_window_advance(event, after);
+	bool late;
 
 	/* Nothing can be added once perf has its total. */
 	if (!fresh && !event->added)
 		pmc_window_drop(event, AMDGPU_PMC_GAP_LOCK);
 
-	event->late = !fresh && event->window.open;
-	report(event);
+	late = !fresh && event->window.open;
+	report(event, late);
 
 	if (!event->added)
 		pmc_window_switch(event, false);
@@ -68,6 +71,7 @@ static void finish(struct pmc_gpu *gpu, struct pmc_event *event, u64 after, bool
 	/* No later read of the group will reach us. */
 	if (!event->group->n_on)
 		pmc_running_settle_leader(event);
+	return late;
 }
 
 /**
@@ -76,13 +80,15 @@ static void finish(struct pmc_gpu *gpu, struct pmc_event *event, u64 after, bool
  * @batch: events linked by batch_node, with @added as perf wants it; emptied
  *
  * Context: a perf callback, on the events' CPU with interrupts off.
+ * Return: whether any count is late, for want of amdgpu's locks.
  */
-void pmc_direct_update(struct pmc_gpu *gpu, struct list_head *batch)
+bool pmc_direct_update(struct pmc_gpu *gpu, struct list_head *batch)
 {
 	unsigned long flags = pmc_hw_lock(gpu);
 	struct pmc_event *event, *next;
 	u64 after = gpu->stamp;
 	struct pmc_pass pass;
+	bool late = false;
 	u32 gap = 0;
 
 	list_for_each_entry(event, batch, batch_node) {
@@ -99,8 +105,9 @@ void pmc_direct_update(struct pmc_gpu *gpu, struct list_head *batch)
 	}
 
 	list_for_each_entry_safe(event, next, batch, batch_node) {
-		finish(gpu, event, after, gap == AMDGPU_PMC_GAP_LOCK);
+		late |= finish(gpu, event, after, gap == AMDGPU_PMC_GAP_LOCK);
 		list_del_init(&event->batch_node);
 	}
 	pmc_hw_unlock(gpu, flags);
+	return late;
 }

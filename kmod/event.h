@@ -59,8 +59,7 @@ struct pmc_event {
 	bool added;
 	bool must_read;
 	bool read_ahead;		/* with the member before it */
-	bool late;			/* its last read did not get amdgpu's locks */
-	bool maybe_reset;		/* and may have been PERF_EVENT_IOC_RESET's */
+	bool maybe_reset;		/* its last read was late, and may be PERF_EVENT_IOC_RESET's */
 	struct pmc_running running;
 };
 

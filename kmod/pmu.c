@@ -137,8 +137,7 @@ static void read_alone(struct pmc_event *event, bool updated)
 	LIST_HEAD(batch);
 
 	list_add_tail(&event->batch_node, &batch);
-	pmc_direct_update(event->group->gpu, &batch);
-	event->maybe_reset = updated && event->late;
+	event->maybe_reset = pmc_direct_update(event->group->gpu, &batch) && updated;
 }
 
 static void pmc_pmu_read(struct perf_event *perf)
