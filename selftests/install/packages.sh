@@ -101,7 +101,7 @@ purge_packages() {
 install_clone() {
 	git clone -q "file://$TOP" "$system/tmp/clone"
 	check "make install works in a clone" \
-		inside CFLAGS=-O0 make -C /tmp/clone -j"${JOBS:-2}" install KVER="$KVER"
+		inside make -C /tmp/clone -j"${JOBS:-2}" install KVER="$KVER" CFLAGS=-O0
 	(cd "$scratch/system/upper" && find usr/local -type f) | keep clone
 }
 
