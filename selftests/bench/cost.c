@@ -35,7 +35,7 @@
 #define SLOW_TRIES	3
 #define QUICK_TRIES	8
 
-#define SYS_ENTER_ID	"/sys/kernel/debug/tracing/events/raw_syscalls/sys_enter/id"
+#define SYS_ENTER_ID	"/sys/kernel/tracing/events/raw_syscalls/sys_enter/id"
 
 struct accesses {
 	uint64_t reads, writes;
