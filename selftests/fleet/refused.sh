@@ -1,12 +1,17 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A mixed machine.  GPU 2 is an MI200 and GPU 3 a virtual function.
+# A mixed machine.  GPU 2 is an MI200 and GPU 3 a virtual function or an unsupported part.
 # shellcheck source=selftests/fleet/lib.sh
 . ./lib.sh
 
 doctor --only setup
-verdict "doctor names a virtual function" 1 'FAIL gpu3 vf .*cure: count on the host'
-verdict "and goes on with the others" 1 'ok gpu2 profilers'
+if [[ $BOARD == *-vf ]]; then
+	verdict "doctor names a virtual function, and goes on with the others" 1 \
+		'ok gpu2 profilers.*FAIL gpu3 vf .*cure: count on the host'
+else
+	verdict "doctor names an unsupported GPU, and goes on with the others" 0 \
+		'ok gpu2 profilers.*WARN gpu3 driver unsupported GPU.*cure: use rocprofv3'
+fi
 
 serve -e TCC_PROBE_EVICT
 is "the exporter shows refused GPUs" "$(value gpu_state state=refused)" '0 0 0 1'

@@ -4,15 +4,18 @@
 # shellcheck source=selftests/pmcctl/lib.sh
 . "$TOP/selftests/pmcctl/lib.sh"
 
+reason='virtual function'
+[[ $BOARD == *-vf ]] || reason='unsupported GPU'
+
 lines 'pmc: TCC_MISS TCC_HIT[5] SQ_WAVES TA_TA_BUSY_sum' >spec.txt
 run pmcctl run -i spec.txt --index flat -- gpuwork -g all
 same "each part has its own selectors and shape" "$status $(values)" \
 	"0 $(for gpu in 0 1 2; do expected $gpu spec.txt; done)"
-like "the refused GPU is skipped with a note" "$err" 'note: skipping GPU 3 .*virtual function'
+like "the refused GPU is skipped with a note" "$err" "note: skipping GPU 3 .*$reason"
 
 run pmcctl run -e TCC_MISS --gpu 0,3 -- true
-like "asking for it by name fails" "$status $err" '^1 .*cannot count GPU 3 .*virtual function'
-like "status gives the reason too" "$(pmcctl status --gpu 3)" 'reason .*virtual function'
+like "asking for it by name fails" "$status $err" "^1 .*cannot count GPU 3 .*$reason"
+like "status gives the reason too" "$(pmcctl status --gpu 3)" "reason .*$reason"
 
 # These take four slots on gfx90a, and five on gfx942.
 run pmcctl run -e FETCH_SIZE,WRITE_SIZE --gpu 1,2 -- gpuwork -g all
