@@ -35,10 +35,12 @@ if [ "${1:-}" = ioctl ]; then
 	tap_done
 fi
 
-# Neither option can take effect: this KFD has no ioctl, and force_en is off.
+# Neither option can take effect: this KFD has no ioctl that is safe, and force_en is off.
+why='no profiler ioctl'
+[ "$KERNEL" != debug ] || why='profiler ioctl may hang'
 serve -e SQ_WAVES,SQ_CYCLES,TCC_MISS --all-queues --trust-force-en
 like "--all-queues says when KFD cannot" "$(value all_queues "$on0") $(tail -1 serve.log)" \
-	'^0 .*no profiler ioctl'
+	"^0 .*$why"
 gpuwork 3
 settle
 stranger_starts
