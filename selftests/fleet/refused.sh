@@ -7,10 +7,10 @@
 doctor --only setup
 if [[ $BOARD == *-vf ]]; then
 	verdict "doctor names a virtual function, and goes on with the others" 1 \
-		'ok gpu2 profilers.*FAIL gpu3 vf .*cure: count on the host'
+		'FAIL gpu3 vf .*cure: count on the host.*ok gpu2 profilers'
 else
 	verdict "doctor names an unsupported GPU, and goes on with the others" 0 \
-		'ok gpu2 profilers.*WARN gpu3 driver unsupported GPU.*cure: use rocprofv3'
+		'WARN gpu3 driver unsupported GPU.*cure: use rocprofv3.*ok gpu2 profilers'
 fi
 
 serve -e TCC_PROBE_EVICT

@@ -23,7 +23,12 @@ gpuwork exact
 unshare --pid --mount-proc --cgroup --kill-child bash -ec boot >serve.log 2>&1 &
 init=$!
 port=9488
-wait_for $patience scrape 2>/dev/null || { fail "the unit starts" "$(<serve.log)"; tap_done; }
+if ! wait_for $patience scrape 2>/dev/null; then
+	fail "the unit starts" "$(<serve.log)" "systemd's messages are on the guest's console"
+	# systemd does not end at SIGTERM, so cleanup would wait for ever.
+	kill -KILL $init
+	tap_done
+fi
 
 gpuwork 8
 settle
