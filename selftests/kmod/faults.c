@@ -55,6 +55,25 @@ TEST_F(fault, a_glitch_in_a_read_is_exact_or_marked)
 	}
 }
 
+/* With a HI of 0, or of all ones, the value would be taken for a saturated counter's anyway. */
+TEST_F(fault, a_glitch_in_the_low_word_of_a_large_count_is_exact_or_marked)
+{
+	struct client *c = client_new(&rig, variant->flags);
+
+	/* An event with no name has no bound per cycle, so its HI is always read. */
+	ASSERT_EQ(0, client_add(c, ONE("TCC", 1000, 0)));
+	ASSERT_EQ(0, client_start(c));
+	ASSERT_TRUE(client_wait_counts(c));
+	board_leap(rig.board, 2ull << 32);
+	ASSERT_TRUE(client_counts(c));
+
+	board_work(rig.board, UNITS);
+	board_set(rig.board, "glitches", 1);
+	ASSERT_EQ(0, client_read(c));
+	EXPECT_TRUE(client_exact_or_marked(c, UNITS));
+	EXPECT_TRUE(client_wait_counts(c));
+}
+
 TEST_F(fault, a_glitch_in_a_baseline_is_exact_or_marked)
 {
 	COUNTING_CLIENT(first, 0, 0);

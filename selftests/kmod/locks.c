@@ -7,6 +7,7 @@
 
 #define WINDOWS		64
 #define ATTEMPTS	200
+#define SIGHTINGS	5
 
 FIXTURE_VARIANT(hammer) {
 	unsigned int locks;
@@ -111,6 +112,31 @@ TEST_F(refusal, a_refused_start_keeps_no_stale_baseline)
 	ASSERT_TRUE(seen);
 	EXPECT_NE(0, c->lost);
 	EXPECT_TRUE(client_wait_counts(c));
+}
+
+/* A refused start calls the worker, which then waits for the locks with its list already made. */
+TEST_F(refusal, a_start_behind_the_workers_back_keeps_no_stale_baseline)
+{
+	struct client *first = client_simple(&rig, 0, 0), *c = client_simple(&rig, 0, 1);
+	unsigned int seen = 0;
+
+	ASSERT_TRUE(first && c);
+	for (int i = 0; i < ATTEMPTS && seen < SIGHTINGS; i++) {
+		uint64_t refusals = STAT(LOCK_REFUSALS);
+
+		ASSERT_EQ(0, client_stop(first) ?: client_stop(c));
+		board_work(rig.board, 1000);
+		loop_start(&self->loop);
+		ASSERT_EQ(0, group_enable(&first->group));
+		sleep_ms(1);
+		ASSERT_EQ(0, group_enable(&c->group));
+		loop_stop(&self->loop);
+		seen += STAT(LOCK_REFUSALS) >= refusals + 2;
+
+		ASSERT_EQ(0, client_read(c));
+		ASSERT_TRUE(client_rose(c, 0));
+	}
+	ASSERT_EQ(SIGHTINGS, seen);
 }
 
 TEST_F(refusal, a_refused_stop_is_marked)
