@@ -71,7 +71,8 @@ TEST_F(races, with_requests_and_opens)
 			caller->served = 0;
 		ASSERT_EQ(0, module_load(""));
 		for (caller = callers; caller < end; caller++) {
-			ASSERT_TRUE(wait_until(caller->served));
+			ASSERT_TRUE(wait_until(caller->served))
+				TH_LOG("caller %td, after reload %u", caller - callers, i);
 		}
 	}
 
