@@ -6,10 +6,11 @@
 
 api=http://127.0.0.1:9090/api/v1
 rule=partition:amdgpu_pmc_
+moment=
 
 # Prints the results' values, one to a line.
 query() {
-	curl -sS --noproxy '*' --data-urlencode "query=$1" $api/query 2>/dev/null |
+	curl -sS --noproxy '*' --data-urlencode "query=$1" -d "time=$moment" $api/query 2>/dev/null |
 		grep -o '"value":[^]]*' | cut -d'"' -f4
 }
 
@@ -74,6 +75,8 @@ clock="$(expect grbm count sum 300) / 8 / (${seconds[grbm]})"
 gives "the hit rate is right" ${rule}l2_hit:ratio_rate1m "$hits / ($hits + $misses)"
 gives "so are bytes read per second" ${rule}fabric_read_estimated_bytes:rate1m \
 	"128 * $(expect tcc ea0_rdreq_sum sum 300) / (${seconds[tcc]})"
+# The work is in now.  On a slow guest it would leave the rules' minute before the last query.
+moment=$((EPOCHSECONDS + 4))
 gives "and bytes written" ${rule}fabric_write_estimated_bytes:rate1m \
 	"64 * $(expect tcc ea0_wrreq_sum sum 300) / (${seconds[tcc]})"
 gives "and matrix operations" "${rule}matrix_operations:rate1m{type=\"f8\"}" \
