@@ -28,13 +28,14 @@ heat() {
 	done
 }
 
-hit=$(total 0 TCC_HIT) miss=$(total 0 TCC_MISS)
+# XCCs latch one after another, so only work on a single one is sure to fall in one frame.
+one_xcc=(--xcc-mask 1)
+hit=$(gpuwork expect tcc 17 sum "${one_xcc[@]}") miss=$(gpuwork expect tcc 19 sum "${one_xcc[@]}")
 
-# One piece of work, in whichever frame it falls.
 pmcctl watch -e TCC_HIT,TCC_MISS,L2CacheHit,WRITE_SIZE -I 100 >frames &
 watcher=$!
 wait_for 120 grep -q L2CacheHit frames
-gpuwork
+gpuwork "${one_xcc[@]}"
 wait_for 120 grep -Eq '[1-9].* L2CacheHit' frames
 kill "$watcher"
 status=0
