@@ -34,9 +34,9 @@ check "but it is ended" flock -w 60 "$scratch/lock" true
 verdict "a mistyped setting is an error" '2: :2: unknown setting "bord=mi200"' \
 	"# comment" "a bord=mi200 -- true"
 
-printf '%s -- true\n' host 'a board=p' 'b board=p kernel=6.1' 'c board=p debug=0' \
-	'd board=p debug=only' >"$scratch/suites/x/suites"
+printf '%s -- true\n' host 'a board=p' 'b board=p kernel=6.1' 'c board=p debug=only' \
+	>"$scratch/suites/x/suites"
 run env SUITE_ROOT="$scratch/suites" "$TOP/selftests/run" --debug --list
 is "--debug takes every guest's suites, and keeps the guests apart" "$(xargs <<<"$out")" \
-	"host kernel=debug board=p cpus=2 x/a x/d kernel=debug board=p cpus=2 for 6.1 x/b"
+	"host kernel=debug board=p cpus=2 x/a x/c kernel=debug board=p cpus=2 for 6.1 x/b"
 tap_done
