@@ -118,9 +118,12 @@ stop "$server"
 
 l2-hit-rate 0 $patience >example &
 wait_for $patience test -s example
-gpuwork 5
+# XCCs latch one after another, so only work on a single one is sure to fall in one line.
+piece=(5 --xcc-mask 1)
+hits=$(expect tcc hit_sum sum "${piece[@]}") misses=$(expect tcc miss_sum sum "${piece[@]}")
+gpuwork "${piece[@]}"
 wait_for $patience grep -q 'hit rate' example
 like "the example daemon is exact" "$(<example)" \
-	"^counted +[0-9]+%  hits $(expect tcc hit_sum sum 5)  misses $(expect tcc miss_sum sum 5)  hit rate"
+	"^counted +[0-9]+%  hits $hits  misses $misses  hit rate"
 
 tap_done

@@ -31,14 +31,16 @@ like "a table draws instances as a map" "$out" '^  XCC 7 '
 check "and is short" test "$(wc -l <<<"$out")" -lt 24
 
 # The command waits for a row after each piece of work, so each falls in its own interval.
+# XCCs latch one after another, so only work on a single one is sure to fall there whole.
+piece=$(gpuwork expect tcc 19 sum --xcc-mask 1)
 # shellcheck disable=SC2016 # For the inner shell.
 run pmcctl run -e TCC_MISS -I 100 -o intervals.csv -- bash -c '
 	for i in 1 2 3; do
-		gpuwork
+		gpuwork --xcc-mask 1
 		until [ "$(grep -c ",TCC_MISS,[1-9]" intervals.csv)" = $i ]; do sleep 0.1; done
 	done'
 is "-I writes as it goes, and each interval has its own counts" \
-	"$(values_in intervals.csv | grep -v ,0,$)" "$(lines "1,0,TCC_MISS,$miss,"{,,})"
+	"$(values_in intervals.csv | grep -v ,0,$)" "$(lines "1,0,TCC_MISS,$piece,"{,,})"
 # shellcheck disable=SC2016 # For awk.
 check "their times rise" awk -F, 'NR > 1 && $3 <= last { exit 1 } { last = $3 + 0 }' intervals.csv
 

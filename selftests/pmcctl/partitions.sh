@@ -51,10 +51,13 @@ run pmcctl run -e TCC_MISS --gpu 0 -- \
 like "a switch during a run is marked" "$(values)" 'the partition mode changed'
 like "status maps QPX's" "$(pmcctl status)" 'partition 3, XCCs 6-7: device 3,'
 
-run pmcctl run -e TCC_MISS -I 100 -- \
-	sh -c "sleep 0.3; echo DPX >/sys/bus/pci/devices/$PCI0/current_compute_partition; sleep 1"
-like "so are all later rows, whose partitions are no more" "$(values | tail -n 1)" \
-	'partition 3; stale: the partition mode'
-unlike "but no earlier ones" "$(values | head -n 1)" stale
+linger -e TCC_MISS -I 100
+wait_for 120 grep -q TCC_MISS lingered.csv
+switch DPX
+check "so are later rows that lost no time, since their partitions are no more" \
+	wait_for 120 grep -q 'partition 3; stale: the partition mode' lingered.csv
+release
+like "to the end" "$(tail -n 1 lingered.csv)" 'stale: the partition mode'
+unlike "but no earlier ones" "$(values_in lingered.csv | head -n 1)" stale
 
 tap_done

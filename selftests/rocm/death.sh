@@ -16,11 +16,12 @@ is "the exit status is the command's" "$status" 137
 
 gpuwork set dispatch_us=20000
 pmcctl run -e SQ_WAVES --format rocprof -o killed.csv -- aqlwork run=plain:4:3 sync touch=three \
-	threads=plain:5:25 sync queue=3 run=wide sync touch=done 2>killed.err &
+	threads=plain:5:25 sync await=killed queue=3 run=wide sync touch=done 2>killed.err &
 wait_for 120 test -e three
 wait_for 120 has_lines 6 killed.csv
 kill -KILL $!
 wait $! 2>/dev/null
+touch killed
 check "the program outlives a killed pmcctl" wait_for 120 test -e "done"
 like "and says so" "$(cat killed.err)" 'cannot reach pmcctl'
 is "the rows before that are kept" "$(columns SQ_WAVES <killed.csv | head -3 | xargs)" "4 4 4"
