@@ -5,6 +5,7 @@
 
 #include "commands.h"
 #include "explain.h"
+#include "kernel/results.h"
 #include "lib/text.h"
 #include "meter.h"
 #include "pace.h"
@@ -260,6 +261,9 @@ static int run_passes(struct run *run, const struct spec *spec)
 	const struct run_options *o = run->options;
 	struct session_setup setup = meters_session_setup(&run->meters);
 	int status = EXIT_SUCCESS;
+
+	if (o->format == OUTPUT_ROCPROF && rocprof_check_filters(setup.devices[0].plan))
+		return EXIT_USAGE;
 
 	setup.has_command = o->command;
 	setup.per_kernel = o->per_kernel;

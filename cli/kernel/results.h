@@ -74,6 +74,9 @@ struct results {
 	bool drops_notes;
 };
 
+/* Refuses a plan whose passes rocprof's format cannot join. */
+int rocprof_check_filters(const struct plan *plan);
+
 /* Fails now, rather than after the command, if the output cannot be written. */
 struct results *results_open(const struct results_setup *setup);
 

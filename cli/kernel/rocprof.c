@@ -369,7 +369,7 @@ out:
 	map_free(&seen);
 }
 
-static int check_filters(const struct plan *plan)
+int rocprof_check_filters(const struct plan *plan)
 {
 	for (unsigned int pass = 1; pass < plan->n_passes; pass++) {
 		if (filter_equal(plan->passes[pass].filter, plan->passes[0].filter))
@@ -385,10 +385,6 @@ struct results *rocprof_open(const struct results_setup *setup, struct output *o
 {
 	struct rocprof *rocprof;
 
-	if (check_filters(setup->devices[0].plan)) {
-		output_close(output);
-		return NULL;
-	}
 	check_accumulators(setup->devices[0].plan);
 
 	rocprof = xcalloc(1, sizeof(*rocprof) + setup->n_passes * sizeof(*rocprof->parts));

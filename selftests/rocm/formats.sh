@@ -52,6 +52,7 @@ is "and keeps each pass" "$(columns KernelName <kept.csv.pass2.*.csv | tail -1)"
 printf 'jobs:\n- {pmc: [SQ_WAVES], kernel_include_regex: a}\n- {pmc: [SQ_WAVES]}\n' >jobs.yaml
 run pmcctl run -i jobs.yaml --format rocprof -- touch ran
 like "rocprof: passes with different filters are refused" "$err" 'jobs.yaml:3: .*other dispatches'
+is "as a bad spec" "$status" 2
 check "before the command runs" test ! -e ran
 
 spec 'pmc: SQ_WAVES GRBM_COUNT'
