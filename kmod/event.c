@@ -217,7 +217,7 @@ int pmc_event_init(struct pmc_gpu *gpu, struct perf_event *perf)
 	if (!leader_will_do(perf))
 		return -EINVAL;
 
-	err = pmc_permission(perf->group_leader != perf);
+	err = pmc_permission(perf->group_leader == perf ? NULL : perf->group_leader->ctx);
 	if (err)
 		return err;
 

@@ -136,7 +136,7 @@ static int get_stats(struct sk_buff *request, struct genl_info *info)
 
 static int get_claims(struct sk_buff *request, struct genl_info *info)
 {
-	int err = pmc_permission(false);
+	int err = pmc_permission(NULL);
 
 	if (err) {
 		GENL_SET_ERR_MSG(info, "only those who may open CPU-wide perf events see who has");

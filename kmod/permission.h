@@ -2,8 +2,8 @@
 #ifndef PMC_PERMISSION_H
 #define PMC_PERMISSION_H
 
-#include <linux/types.h>
+struct perf_event_context;
 
-int pmc_permission(bool has_leader);
+int pmc_permission(struct perf_event_context *held);
 
 #endif /* PMC_PERMISSION_H */

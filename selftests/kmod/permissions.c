@@ -86,6 +86,7 @@ TEST_F(user, counts_if_perf_allows_cpu_events)
 		COUNTING_CLIENT(direct, CLIENT_PINNED, 0);
 		COUNTING_CLIENT(sampled, CLIENT_ON_REQUEST, 1);
 		EXPECT_EQ(2, gpu_get_claims(&rig.nl, rig.gpu, claims));
+		EXPECT_LE(0, client_add(direct, ONE("TA", plain(0), 0)));
 		return;
 	}
 
@@ -113,6 +114,9 @@ TEST_F(user, pauses_only_with_cap_perfmon)
 		  gpu_state(&rig.nl, rig.gpu));
 }
 
+/* At a higher level perf refuses our events, which include the kernel, without asking us. */
+#define ONLY_CPU_EVENTS_BARRED	"1"
+
 PARANOID_FIXTURE(door);
 
 /* perf asks the driver about an event before it checks the caller, or the leader. */
@@ -122,7 +126,7 @@ TEST_F(door, a_leader_of_its_own_task_lets_no_sibling_in)
 	uint64_t accesses = rig_accesses(&rig);
 	int leader;
 
-	ASSERT_EQ(0, file_write("2", PARANOID));
+	ASSERT_EQ(0, file_write(ONLY_CPU_EVENTS_BARRED, PARANOID));
 	ASSERT_EQ(0, become_nobody(false));
 	ASSERT_EQ(0, event_parse(&event, "%s/event=3/", rig_pmu(&rig, "TCC")));
 	for (int cpu = -1; cpu <= event.cpu; cpu++) {
@@ -134,16 +138,33 @@ TEST_F(door, a_leader_of_its_own_task_lets_no_sibling_in)
 	EXPECT_EQ(accesses, rig_accesses(&rig));
 }
 
+/* As for a daemon that opened its leaders, and then gave up its privileges. */
+TEST_F(door, a_passed_leader_lets_no_sibling_in)
+{
+	struct event dummy = dummy_event(), event;
+	uint64_t accesses = rig_accesses(&rig);
+	int leader = event_open(&dummy, -1);
+
+	ASSERT_LE(0, leader);
+	ASSERT_EQ(0, file_write(ONLY_CPU_EVENTS_BARRED, PARANOID));
+	ASSERT_EQ(0, become_nobody(false));
+	ASSERT_EQ(0, event_parse(&event, "%s/event=3/", rig_pmu(&rig, "TCC")));
+	EXPECT_EQ(-EACCES, event_open(&event, leader));
+	EXPECT_EQ(accesses, rig_accesses(&rig));
+}
+
 TEST_F(door, a_descriptor_is_permission_to_sample_and_to_read)
 {
 	COUNTING_CLIENT(sampled, CLIENT_ON_REQUEST, 0);
 	COUNTING_CLIENT(direct, 0, 0);
+	uint64_t programs = STAT(PROGRAMS);
 
-	ASSERT_EQ(0, file_write("2", PARANOID));
+	ASSERT_EQ(0, file_write(ONLY_CPU_EVENTS_BARRED, PARANOID));
 	ASSERT_EQ(0, become_nobody(false));
 	EXPECT_TRUE(client_counts(sampled));
 	EXPECT_TRUE(client_counts(direct));
-	EXPECT_EQ(-EACCES, client_add(direct, ONE("TCC", plain(0), 0)));
+	EXPECT_EQ(-EACCES, client_add(direct, ONE("TCC", plain(7), 0)));
+	EXPECT_EQ(programs, STAT(PROGRAMS));
 }
 
 TEST_F(door, a_network_namespace_sees_the_family)
@@ -160,7 +181,7 @@ TEST_F(door, capabilities_in_a_user_namespace_open_nothing)
 	static struct claim claims[AMDGPU_PMC_MAX_CLAIMS];
 	uint64_t accesses = rig_accesses(&rig);
 
-	ASSERT_EQ(0, file_write("2", PARANOID));
+	ASSERT_EQ(0, file_write(ONLY_CPU_EVENTS_BARRED, PARANOID));
 	ASSERT_EQ(0, become_nobody(false));
 	if (unshare(CLONE_NEWUSER | CLONE_NEWNET))
 		SKIP(return, "the kernel gives users no namespaces");
