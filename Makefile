@@ -10,7 +10,8 @@ make clean              remove what was built
 
 With no GPU.  These install the Debian packages that they lack:
 make demo               count with perf and pmcctl on a simulated MI300X
-make check              run the static checks and all tests [SUITES='REGEX...' JOBS=2]
+make check              run the static checks and the main tests [SUITES='REGEX...' JOBS=2]
+make check-full         run those, and the slow tests too [SUITES= JOBS=2]
 make check-debug        run the guests' tests on a lockdep and KASAN kernel [SUITES=]
 make check-install      as root: install on minimal systems, and use them in a guest
 make lint               run only the static checks
@@ -31,8 +32,8 @@ TEST_DIRS := $(patsubst %/Makefile,%,$(wildcard selftests/*/Makefile))
 TEST_BASE := selftests/board selftests/tools selftests/vm
 DIRS := cli kmod/layout $(TEST_DIRS)
 
-.PHONY: $(DIRS) tables module tests guest help deps demo check check-debug check-install lint bench \
-	deb clean guest-rocm vm vm-start vm-exec vm-stop
+.PHONY: $(DIRS) tables module tests guest help deps demo check check-full check-debug check-install \
+	lint bench deb clean guest-rocm vm vm-start vm-exec vm-stop
 
 all: module cli
 
@@ -61,10 +62,10 @@ deps:
 # The packages have to be there before any other makefile is even read.
 build = $(MAKE) -s -j$(JOBS) O=$(O) >&2
 
-check:
+check check-full:
 	@scripts/deps build vm lint deb test
 	@$(build) tests
-	@selftests/run $(foreach pattern,$(SUITES),'$(pattern)')
+	@selftests/run $(if $(filter check-full,$@),--full) $(foreach pattern,$(SUITES),'$(pattern)')
 
 check-debug:
 	@scripts/deps build vm test debug

@@ -47,7 +47,7 @@ write_environment() {
 
 	for setting in TOP="$TOP" O="$O" SHARED="$SHARED" KERNEL="$kernel" BOARD="$board" \
 		PMC_KO="${PMC_KO:-$O/kmod/$release/amdgpu_pmc.ko}" PMC_CACHE="${kernel_root%/*}" \
-		HOME=/root TERM="${TERM:-dumb}" VM_OUT=/run/out \
+		HOME=/root TERM="${TERM:-dumb}" VM_OUT=/run/out FULL="${FULL:-0}" \
 		HSA_ENABLE_SDMA=0 HSA_ENABLE_INTERRUPT=0 \
 		VM_MODULES="$image/lib/modules/$release" \
 		VM_PATH="$O/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"; do

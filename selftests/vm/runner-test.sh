@@ -34,6 +34,11 @@ check "but it is ended" flock -w 60 "$scratch/lock" true
 verdict "a mistyped setting is an error" '2: :2: unknown setting "bord=mi200"' \
 	"# comment" "a bord=mi200 -- true"
 
+tiers=("a -- printf '1..1\\nok 1\\n'" "b full=1 -- [ \$FULL = 1 ] && printf '1..1\\nok 1\\n'")
+verdict "a suite marked full=1 is left out" "0: 1 passed, 0 failed, 0 skipped" "${tiers[@]}"
+run env O="$scratch" SUITE_ROOT="$scratch/suites" "$TOP/selftests/run" --full
+is "but --full runs it, and tells it so" "$(tail -n 1 <<<"$out")" "2 passed, 0 failed, 0 skipped"
+
 printf '%s -- true\n' host 'a board=p' 'b board=p kernel=6.1' 'c board=p debug=only' \
 	>"$scratch/suites/x/suites"
 run env SUITE_ROOT="$scratch/suites" "$TOP/selftests/run" --debug --list
