@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Builds $(O)/cli/pmcctl.  Everything but main.c goes into an archive, which the
+# Builds $(O)/cli/pmcctl.  Everything but cmd/main.c goes into an archive, which the
 # other programs and the tests link too.  A subdirectory's build.mk adds its
 # sources to lib-srcs, or adds programs of its own to "all" and "install".
 
@@ -24,13 +24,16 @@ COMPILE = $(call step,CC) $(CC) $(cli-cppflags) $(CPPFLAGS) $(CFLAGS) $(cli-cfla
 	  -MMD -MP
 LINK = $(call step,LD) $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
 LIB := $(OUT)/libpmcctl.a
+# All of the archive is linked, so that a symbol that is defined twice is an error.
+whole = -Wl,--whole-archive $^ -Wl,--no-whole-archive
 
 all: $(O)/bin/pmcctl
 
-lib-srcs := $(wildcard lib/*.c spec/*.c plan/*.c output/*.c cmd/*.c)
+folders := lib spec plan gpu count dispatch analysis output cmd cmd/doctor
+lib-srcs := $(filter-out cmd/main.c,$(wildcard $(folders:%=%/*.c)))
 
 include ../counters/counters.mk
-include $(wildcard */build.mk)
+include $(wildcard */build.mk cmd/*/build.mk)
 
 $(OUT)/%.o: %.c
 	$(COMPILE) -c -o $@ $<
@@ -41,8 +44,8 @@ $(OUT)/tables.o: $(COUNTERS_USER_C)
 $(LIB): $(lib-srcs:%.c=$(OUT)/%.o) $(OUT)/tables.o
 	$(archive)
 
-$(OUT)/pmcctl: $(OUT)/main.o $(LIB)
-	$(LINK) -o $@ $^ $(cli-libs)
+$(OUT)/pmcctl: $(OUT)/cmd/main.o $(LIB)
+	$(LINK) -o $@ $(whole) $(cli-libs)
 
 $(O)/bin/pmcctl: $(OUT)/pmcctl
 	$(call step,LN) ln -sfr $< $@
@@ -53,8 +56,8 @@ install-pmcctl: $(OUT)/pmcctl
 	install -D -m 755 $< $(DESTDIR)$(BINDIR)/pmcctl
 
 sparse:
-	sparse -Wsparse-error $(cli-cppflags) $(CPPFLAGS) main.c $(lib-srcs)
+	sparse -Wsparse-error $(cli-cppflags) $(CPPFLAGS) cmd/main.c $(lib-srcs)
 
--include $(wildcard $(OUT)/*.d $(OUT)/*/*.d)
+-include $(wildcard $(OUT)/*.d $(OUT)/*/*.d $(OUT)/*/*/*.d)
 
 .PHONY: install-pmcctl sparse

@@ -3,10 +3,10 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "arch_options.h"
 #include "commands.h"
 #include "lib/text.h"
 #include "output/table.h"
-#include "part.h"
 #include "plan/names.h"
 
 #define LIST_NAME_WIDTH	34

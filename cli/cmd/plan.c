@@ -2,11 +2,11 @@
 /* pmcctl plan: what a spec would do, before anything runs. */
 #include <string.h>
 
+#include "arch_options.h"
 #include "commands.h"
 #include "lib/text.h"
 #include "output/table.h"
-#include "part.h"
-#include "spec/what.h"
+#include "spec_options.h"
 
 enum {
 	OPT_PERF = 256,

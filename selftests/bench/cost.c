@@ -17,10 +17,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "device/group.h"
-#include "device/machine.h"
+#include "cmd/spec_options.h"
+#include "count/group.h"
+#include "gpu/machine.h"
 #include "selftests/tools/board.h"
-#include "spec/what.h"
 
 #define MAX_GPUS	8
 #define MAX_CLIENTS	64

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "helpers.h"
-#include "kernel/results.h"
 #include "lib/text.h"
+#include "output/rows.h"
 
 #include "kselftest_harness.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the board cannot show: UUIDs, other PCI domains, and gaps of a chosen length. */
-#include "device/group.h"
-#include "device/machine.h"
+#include "count/group.h"
+#include "gpu/machine.h"
 
 #undef ARRAY_SIZE
 #include <kselftest_harness.h>

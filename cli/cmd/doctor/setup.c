@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What has to be right before anything can be counted. */
+#include <errno.h>
+#include <glob.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "count/group.h"
+#include "doctor.h"
+#include "gpu/explain.h"
+
+#define SYS_MODULE	"/sys/module/"
+
+static const struct plan_event any_event = {
+	.config = AMDGPU_PMC_FIELD(BLOCK, AMDGPU_PMC_BLOCK_GRBM),
+};
+
+struct line {
+	char text[128];
+};
+
+/* AMD's daemons that can program these counters, by their first 15 characters. */
+static const struct {
+	const char *comm, *name, *cure;
+} rivals[] = {
+	{ "amd-metrics-exp", "AMD's device metrics exporter", "keep its ProfilerMetrics off" },
+	{ "rdcd", "AMD's data center tool", "do not watch its RDC_FI_PROF fields" },
+};
+
+/* Empty if there is no such file. */
+static struct line first_line(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	struct line line = { };
+
+	if (file && fgets(line.text, sizeof(line.text), file))
+		line.text[strcspn(line.text, "\n")] = '\0';
+	if (file)
+		fclose(file);
+	return line;
+}
+
+static bool signatures_are_enforced(void)
+{
+	struct line lockdown = first_line("/sys/kernel/security/lockdown");
+	struct line enforce = first_line(SYS_MODULE "module/parameters/sig_enforce");
+
+	return *enforce.text == 'Y' || (*lockdown.text && !strstr(lockdown.text, "[none]"));
+}
+
+static bool check_module(struct doctor *d)
+{
+	int err = machine_read(&d->machine);
+	struct line version = first_line(SYS_MODULE "amdgpu_pmc/version");
+
+	if (err == -ENOENT) {
+		report(d, NULL, VERDICT_FAIL, "module", "amdgpu_pmc is not loaded");
+		report_cure(d, "modprobe amdgpu_pmc; if it is not found, install it for this kernel");
+		if (signatures_are_enforced())
+			report_cure(d, "this kernel wants signed modules: see Secure Boot in install.rst");
+	} else if (err) {
+		report(d, NULL, VERDICT_FAIL, "module", "amdgpu_pmc does not answer: %s",
+		       client_error(d->machine.client, err));
+		report_cure(d, "let pmcctl use generic netlink, which a sandbox may forbid");
+	} else if (!d->machine.n_gpus) {
+		report(d, NULL, VERDICT_FAIL, "module", "amdgpu_pmc found no AMD GPU");
+		report_cure(d, "see what \"lspci -d 1002:\" shows");
+	} else if (strcmp(version.text, PMCCTL_VERSION)) {
+		report(d, NULL, VERDICT_WARN, "module", "amdgpu_pmc is version \"%s\"", version.text);
+		report_cure(d, "install the module and pmcctl together, and load the module again");
+	} else {
+		report(d, NULL, VERDICT_OK, "module", "amdgpu_pmc %s is loaded", version.text);
+	}
+	return !err && d->machine.n_gpus;
+}
+
+/* The module words a refusal as "finding; cure". */
+static void report_refusal(struct doctor *d, const struct doctor_gpu *g)
+{
+	const char *why = explain_uncountable(g->gpu), *cure = strstr(why, "; ");
+	bool unsupported = strstr(why, "unsupported GPU");
+
+	report(d, g, unsupported ? VERDICT_WARN : VERDICT_FAIL,
+	       strstr(why, "virtual function") ? "vf" : "driver", "%.*s",
+	       (int)(cure ? (size_t)(cure - why) : strlen(why)), why);
+
+	if (cure)
+		report_cure(d, "%s", cure + 2);
+	else if (unsupported)
+		report_cure(d, "use rocprofv3 on this GPU");
+	else if (g->gpu->state != AMDGPU_PMC_STATE_UNBOUND)
+		report_bug(d);
+	else if (access(SYS_MODULE "amdgpu", F_OK))
+		report_cure(d, "modprobe amdgpu");
+	else
+		report_cure(d, "see dmesg and \"lspci -k\"; gfx6 needs amdgpu.si_support=1");
+}
+
+static bool check_driver(struct doctor *d, const struct doctor_gpu *g)
+{
+	struct line version = first_line(SYS_MODULE "amdgpu/version");
+	char path[64];
+
+	snprintf(path, sizeof(path), "/sys/bus/pci/devices/%s/device", g->gpu->address);
+	report(d, g, VERDICT_INFO, "device", "%s, id %s", g->gpu->address, first_line(path).text);
+	if (!gpu_is_countable(g->gpu)) {
+		report_refusal(d, g);
+		return false;
+	}
+
+	report(d, g, VERDICT_OK, "driver", "attached to amdgpu %s: %s, XCCs %u, CUs %u, partitions %u",
+	       *version.text ? version.text : "of this kernel", g->gpu->arch, g->target->xccs,
+	       g->target->cus, gpu_partitions(g->gpu));
+	return true;
+}
+
+static bool check_permission(struct doctor *d, const struct doctor_gpu *g)
+{
+	struct line paranoid = first_line("/proc/sys/kernel/perf_event_paranoid");
+	int level = atoi(paranoid.text);
+	struct group *group;
+	int err;
+
+	err = group_open(&group, g->gpu, &any_event, 1, AMDGPU_PMC_CLASS_BACKGROUND);
+	group_close(group);
+	if (!err) {
+		report(d, NULL, VERDICT_OK, "permission", "may count; perf_event_paranoid is %d", level);
+		return true;
+	}
+
+	report(d, NULL, VERDICT_FAIL, "permission", "may not count (%s); perf_event_paranoid is %d",
+	       strerror(-err), level);
+	if (level <= 0)
+		report_cure(d, "let the seccomp profile or security module allow perf_event_open");
+	else
+		report_cure(d, "run as root, set kernel.perf_event_paranoid=0, or grant %s",
+			    level > 2 ? "CAP_PERFMON (CAP_SYS_ADMIN on Debian and Ubuntu)" :
+					"CAP_PERFMON");
+	return false;
+}
+
+static bool is_running(const glob_t *comms, const char *comm)
+{
+	for (size_t i = 0; i < comms->gl_pathc; i++)
+		if (!strcmp(first_line(comms->gl_pathv[i]).text, comm))
+			return true;
+	return false;
+}
+
+static void check_rivals(struct doctor *d)
+{
+	glob_t comms = { };
+
+	if (!access(SYS_MODULE "amdgpu_pmu", F_OK)) {
+		report(d, NULL, VERDICT_WARN, "profilers", "AMD's perf module is loaded");
+		report_cure(d, "rmmod amdgpu_pmu, or do not use its events at the same time");
+	}
+
+	glob("/proc/[0-9]*/comm", GLOB_NOSORT, NULL, &comms);
+	for (size_t i = 0; i < ARRAY_SIZE(rivals); i++) {
+		if (!is_running(&comms, rivals[i].comm))
+			continue;
+		report(d, NULL, VERDICT_WARN, "profilers", "%s is running", rivals[i].name);
+		report_cure(d, "%s", rivals[i].cure);
+	}
+	globfree(&comms);
+}
+
+static bool has_pinned_claims(struct doctor *d, const struct doctor_gpu *g)
+{
+	struct claim *claims;
+	bool pinned = false;
+	unsigned int n;
+
+	client_get_claims(d->machine.client, g->number, &claims, &n);
+	for (unsigned int i = 0; i < n; i++)
+		pinned |= claims[i].class == AMDGPU_PMC_CLASS_PINNED;
+	free(claims);
+	return pinned;
+}
+
+/* The module sees another profiler only when it goes to count. */
+static __u32 try_counting(struct doctor *d, struct doctor_gpu *g)
+{
+	struct group *group;
+	__u32 gaps = 0;
+
+	if (!group_open(&group, g->gpu, &any_event, 1, AMDGPU_PMC_CLASS_BACKGROUND) &&
+	    !group_sample(group, d->machine.client))
+		gaps = group->gaps;
+	group_close(group);
+	return gaps;
+}
+
+static bool check_profilers(struct doctor *d, struct doctor_gpu *g)
+{
+	if (g->gpu->n_holders) {
+		report(d, g, VERDICT_FAIL, "profilers", "counting is paused");
+		report_cure(d, "\"pmcctl status\" shows who by; wait for them, or \"pmcctl resume\"");
+		return false;
+	}
+	if (has_pinned_claims(d, g)) {
+		report(d, g, VERDICT_FAIL, "profilers", "another client holds counters");
+		report_cure(d, "\"pmcctl status\" shows which; wait for it to end");
+		return false;
+	}
+	if (try_counting(d, g) & AMDGPU_PMC_GAP_FOREIGN) {
+		report(d, g, VERDICT_FAIL, "profilers", "another profiler has the counters");
+		report_cure(d, "wait for it to end; if it has, \"pmcctl resume --force\"");
+		return false;
+	}
+	report(d, g, VERDICT_OK, "profilers", "the counters are free");
+	return true;
+}
+
+static void keep_free_gpus(struct doctor *d)
+{
+	unsigned int kept = 0;
+
+	for (struct doctor_gpu *g = d->gpus; g < d->gpus + d->n_gpus; g++) {
+		client_get_stats(d->machine.client, g->number, g->stats);
+		if (check_profilers(d, g))
+			d->gpus[kept++] = *g;
+	}
+	d->n_gpus = kept;
+}
+
+int doctor_setup(struct doctor *d, const struct choice *choice)
+{
+	bool *chosen;
+	int status;
+
+	if (!check_module(d))
+		return 0;
+
+	chosen = xcalloc(d->machine.n_gpus, sizeof(*chosen));
+	d->gpus = xcalloc(d->machine.n_gpus, sizeof(*d->gpus));
+	status = select_gpus(&d->machine, choice, chosen);
+	for (unsigned int i = 0; i < d->machine.n_gpus && !status; i++) {
+		const struct gpu *gpu = &d->machine.gpus[i];
+		struct doctor_gpu g = { .number = gpu->number, .gpu = gpu, .target = &gpu->target };
+
+		if (chosen[i] && check_driver(d, &g))
+			d->gpus[d->n_gpus++] = g;
+	}
+	free(chosen);
+	if (status)
+		return status;
+
+	if (!d->n_gpus && !d->failures)
+		report(d, NULL, VERDICT_FAIL, "driver", "no GPU can be counted");
+	if (d->n_gpus && !check_permission(d, d->gpus))
+		d->n_gpus = 0;
+	check_rivals(d);
+	keep_free_gpus(d);
+	return 0;
+}

@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pmcctl pause and resume: leave the counters to another profiler, and take them back. */
+#include <errno.h>
+#include <pwd.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "gpu/device.h"
+#include "gpu/explain.h"
+#include "lib/privilege.h"
+
+enum {
+	OPT_HOLDER = 256,
+	OPT_FORCE,
+};
+
+struct pause_options {
+	const char *command;
+	struct choice choice;
+	const char *holder;		/* NULL by force */
+	bool resume, force, help;
+};
+
+static void pause_usage(const struct pause_options *o)
+{
+	printf("usage: pmcctl %s [OPTION]...\n\n%s\n\n", o->command, o->resume ?
+	       "Ends a pause.  Counting goes on once every holder has resumed." :
+	       "Stops all counting, and leaves the registers alone until \"pmcctl resume\".");
+	fputs(select_help, stdout);
+	fputs("      --holder NAME    whose pause it is; by default the user's name\n", stdout);
+	if (o->resume)
+		fputs("      --force          end every pause, and take the counters even if another\n"
+		      "                       profiler left them running\n", stdout);
+}
+
+static const char *default_holder(void)
+{
+	const struct passwd *user = getpwuid(getuid());
+	static char number[24];
+
+	snprintf(number, sizeof(number), "uid-%u", getuid());
+	return user ? user->pw_name : number;
+}
+
+static bool holder_is_valid(const char *name)
+{
+	for (const char *s = name; *s; s++)
+		if (*s < ' ' || *s > '~')
+			return false;
+	return *name && strlen(name) <= AMDGPU_PMC_HOLDER_LEN;
+}
+
+static int pause_parse(struct pause_options *o, int argc, char **argv)
+{
+	static const struct option options[] = {
+		SELECT_LONG_OPTIONS,
+		{ "holder", required_argument, NULL, OPT_HOLDER },
+		{ "force", no_argument, NULL, OPT_FORCE },
+		{ "help", no_argument, NULL, 'h' },
+		{ }
+	};
+	int opt;
+
+	while ((opt = getopt_long(argc, argv, ":h", options, NULL)) != -1) {
+		if (opt == 'h')
+			o->help = true;
+		else if (opt == OPT_HOLDER)
+			o->holder = optarg;
+		else if (opt == OPT_FORCE && o->resume)
+			o->force = true;
+		else if (!select_option(&o->choice, opt))
+			return diag_bad_option(o->command, opt, argv);
+	}
+	if (optind < argc)
+		return diag_usage(o->command, "unexpected \"%s\": a GPU follows --gpu", argv[optind]);
+	if (o->force && o->holder)
+		return diag_usage(o->command, "--force ends every holder's pause: drop --holder");
+
+	if (!o->force && !o->holder)
+		o->holder = default_holder();
+	if (o->holder && !holder_is_valid(o->holder))
+		return diag_usage(o->command, "--holder takes 1 to %d printable ASCII characters",
+				  AMDGPU_PMC_HOLDER_LEN);
+	return 0;
+}
+
+static int pause_complain(const struct pause_options *o, const struct machine *machine,
+			  const struct gpu *gpu, int err)
+{
+	if (err != -EPERM)
+		return diag_error("cannot %s GPU %u: %s", o->command, gpu->number,
+				  client_error(machine->client, err));
+
+	diag_error("not permitted to %s: it affects every user, and needs CAP_PERFMON", o->command);
+	return diag_hint("run it as root%s", privilege_is_lent() ?
+			 "; pmcctl's file capabilities serve only for counting" : "");
+}
+
+/* A resume that leaves a GPU paused, or found nothing to do, should not pass for done. */
+static void resume_tell_holders(struct machine *machine, const bool *chosen)
+{
+	struct gpu gpu;
+	char *state;
+
+	for (unsigned int i = 0; i < machine->n_gpus; i++) {
+		if (!chosen[i] || client_get_gpu(machine->client, machine->gpus[i].number, &gpu) ||
+		    !gpu.n_holders)
+			continue;
+		state = explain_state(&gpu);
+		diag_note("GPU %u is still %s", gpu.number, state);
+		free(state);
+	}
+}
+
+static int pause_apply(const struct pause_options *o, struct machine *machine, const bool *chosen)
+{
+	bool done = false, failed = false;
+
+	for (unsigned int i = 0; i < machine->n_gpus; i++) {
+		const struct gpu *gpu = &machine->gpus[i];
+		int err;
+
+		if (!chosen[i])
+			continue;
+		err = (o->resume ? client_resume : client_pause)(machine->client, gpu->number,
+								 o->holder);
+		done |= !err;
+		if (err && !(o->resume && err == -ENOENT))
+			failed = pause_complain(o, machine, gpu, err);
+		if (err == -EPERM)
+			return EXIT_FAILURE;
+	}
+
+	if (!done && !failed)
+		failed = diag_error("there is no pause in the name of \"%s\"", o->holder ?: "anyone");
+	if (o->resume)
+		resume_tell_holders(machine, chosen);
+	return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static int pause_command(int argc, char **argv, bool resume)
+{
+	struct pause_options options = { .command = argv[0], .resume = resume };
+	int status = pause_parse(&options, argc, argv);
+	struct machine machine;
+	bool *chosen;
+
+	if (status)
+		return status;
+	if (options.help) {
+		pause_usage(&options);
+		return EXIT_SUCCESS;
+	}
+
+	status = machine_open(&machine) ? EXIT_FAILURE : EXIT_SUCCESS;
+	chosen = xcalloc(machine.n_gpus + 1, sizeof(*chosen));
+	status = status ?: select_gpus(&machine, &options.choice, chosen) ?:
+		 pause_apply(&options, &machine, chosen);
+	free(chosen);
+	machine_close(&machine);
+	return status;
+}
+
+int cmd_pause(int argc, char **argv)
+{
+	return pause_command(argc, argv, false);
+}
+
+int cmd_resume(int argc, char **argv)
+{
+	return pause_command(argc, argv, true);
+}

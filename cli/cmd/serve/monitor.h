@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The counts of one GPU, for as long as the exporter runs.  They outlive the perf
+ * events behind them, which come and go with the driver.
+ */
+#ifndef PMCCTL_SERVE_MONITOR_H
+#define PMCCTL_SERVE_MONITOR_H
+
+#include "count/group.h"
+#include "gpu/machine.h"
+#include "series.h"
+
+/* Why time went uncounted.  Of several that hold in one interval, the first is named. */
+enum reason {
+	REASON_UNBOUND,
+	REASON_RESET,
+	REASON_SUSPEND,
+	REASON_PARTITION,
+	REASON_PAUSE,
+	REASON_FOREIGN,
+	REASON_FAULT,
+	REASON_SLOTS,
+	REASON_REPROGRAM,
+	REASON_LOCK,
+	REASON_BLIND,
+	REASON_ERROR,
+	REASON_COUNT,
+};
+
+const char *reason_name(enum reason reason);
+
+/* A group of series, and its time in nanoseconds. */
+struct tally {
+	struct series_group *of;
+	unsigned int partition;
+	const char *omitted;		/* why its series would mislead; or NULL */
+	__u64 counted, uncounted[REASON_COUNT];
+
+	/* Private. */
+	struct group *group;		/* NULL while it is closed */
+	enum reason closed_for;
+	__u64 accounted_until;
+};
+
+struct monitor_options {
+	struct spec *spec;
+	bool all_queues, trust_force_en;
+};
+
+struct monitor {
+	struct gpu gpu;			/* as last seen */
+	bool present;			/* the module lists it */
+	bool unplanned;			/* the spec does not suit it */
+	bool all_queues;		/* KFD's profiler lock is ours */
+	struct target *partitions;
+	struct tally *tallies;
+	unsigned int n_partitions, n_tallies;
+
+	/* Private. */
+	struct pool pool;
+	struct coverage *coverage;
+	__u32 kfd_ids[MACHINE_MAX_PARTITIONS];
+	int said_error;
+	__u64 next_profiler_try;
+};
+
+/* Takes a sample.  @gpu is one of @machine's, or NULL if the module does not list it now. */
+void monitor_update(struct monitor *monitor, const struct monitor_options *options,
+		    const struct machine *machine, const struct gpu *gpu);
+/* Call it every COVERAGE_LOOK_MS in between. */
+void monitor_look(struct monitor *monitor);
+void monitor_free(struct monitor *monitor);
+
+#endif /* PMCCTL_SERVE_MONITOR_H */

@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pmcctl status: the GPUs, what ROCm calls them, and who holds their counters. */
+#include <errno.h>
+#include <string.h>
+
+#include "commands.h"
+#include "gpu/device.h"
+#include "gpu/explain.h"
+#include "lib/text.h"
+#include "output/table.h"
+
+#define STATUS_INDENT	13
+
+enum {
+	OPT_STATS = 256,
+};
+
+static const char * const class_names[] = {
+	[AMDGPU_PMC_CLASS_PINNED] = "pinned",
+	[AMDGPU_PMC_CLASS_ORDINARY] = "ordinary",
+	[AMDGPU_PMC_CLASS_BACKGROUND] = "background",
+};
+
+static const char * const stat_names[__AMDGPU_PMC_STAT_COUNT] = {
+	[AMDGPU_PMC_STAT_READS] = "register reads",
+	[AMDGPU_PMC_STAT_WRITES] = "register writes",
+	[AMDGPU_PMC_STAT_BURSTS] = "holds of amdgpu's locks",
+	[AMDGPU_PMC_STAT_BURST_TIME] = "ns in those holds",
+	[AMDGPU_PMC_STAT_BURST_MAX] = "most accesses in one hold, in process context",
+	[AMDGPU_PMC_STAT_DIRECT_MAX] = "most accesses in one hold, in perf's callbacks",
+	[AMDGPU_PMC_STAT_LOCK_REFUSALS] = "callbacks that did not get the locks",
+	[AMDGPU_PMC_STAT_HANDOVERS] = "times that amdgpu waited for a lock",
+	[AMDGPU_PMC_STAT_SAMPLES] = "sample requests",
+	[AMDGPU_PMC_STAT_PROGRAMS] = "times that the selects were written",
+	[AMDGPU_PMC_STAT_BLIND_TIME] = "ns that this cost other groups",
+	[AMDGPU_PMC_STAT_WAKEUPS] = "runs of the worker",
+	[AMDGPU_PMC_STAT_FAULTS] = "impossible values",
+	[AMDGPU_PMC_STAT_FOREIGN] = "times that another profiler was found",
+};
+
+static void status_usage(void)
+{
+	fputs("usage: pmcctl status [OPTION]...\n\n"
+	      "Shows each GPU's state, shape and partitions, and who holds its counters.\n\n", stdout);
+	fputs(select_help, stdout);
+	fputs("      --stats          add the module's statistics\n", stdout);
+}
+
+/* Only the first line of a field has its label. */
+static void put_label(const char **label)
+{
+	printf("  %-*s", STATUS_INDENT - 2, *label);
+	*label = "";
+}
+
+static void put_field(const char *label, struct text_stream *text)
+{
+	put_label(&label);
+	text_put_wrapped(stdout, text_end(text), STATUS_INDENT, STATUS_INDENT,
+			 table_style(stdout).width);
+	free(text->text);
+}
+
+static void put_constants(const struct target *target)
+{
+	struct target_constant constant;
+	struct text_stream text;
+
+	text_begin(&text);
+	for (unsigned int i = 0; target_constant(target, i, &constant); i++)
+		if (constant.value)
+			fprintf(text.file, "%s%s=%llu", ftell(text.file) ? " " : "", constant.name,
+				constant.value);
+	put_field("constants", &text);
+}
+
+static void put_blocks(const struct target *target)
+{
+	const struct pmc_arch_desc *arch = target->catalog->arch;
+	struct text_stream text;
+
+	text_begin(&text);
+	for (unsigned int i = 0; i < arch->n_blocks; i++) {
+		unsigned int id = arch->blocks[i].id;
+
+		if (target->blocks[id].slots)
+			fprintf(text.file, "%s:%ux%u ", text_upper(arch->blocks[i].name).text,
+				target_present(target, id, -1), target->blocks[id].slots);
+	}
+	fputs("(instances x slots)", text.file);
+	put_field("blocks", &text);
+}
+
+static void put_rocm_device(const struct machine *machine, const struct rocm_device *device)
+{
+	if (!device) {
+		puts("not a ROCm device here");
+		return;
+	}
+
+	if (device->number >= 0)
+		printf("device %d", device->number);
+	else
+		fputs(device->index >= 0 ? "hidden" : "no access to its render node", stdout);
+	if (machine->filter && device->index >= 0)
+		printf(" (%d without ROCR_VISIBLE_DEVICES)", device->index);
+	printf(", KFD node %u", device->node);
+	if (device->uuid)
+		printf(", GPU-%016llx", device->uuid);
+	putchar('\n');
+}
+
+static void put_rocm(const struct machine *machine, const struct gpu *gpu)
+{
+	unsigned int n = gpu_partitions(gpu), xccs = gpu->partition_xccs;
+	const char *label = "ROCm";
+
+	for (unsigned int p = 0; p < n; p++) {
+		put_label(&label);
+		if (n > 1 && xccs > 1)
+			printf("partition %u, XCCs %u-%u: ", p, p * xccs, (p + 1) * xccs - 1);
+		else if (n > 1)
+			printf("partition %u, XCC %u: ", p, p);
+		put_rocm_device(machine, machine_find_rocm(machine, gpu, p));
+	}
+}
+
+/* By block and slot, with those that wait last. */
+static int claim_compare(const void *first, const void *second)
+{
+	const struct claim *a = first, *b = second;
+
+	if (a->block != b->block)
+		return a->block < b->block ? -1 : 1;
+	if (a->slot != b->slot)
+		return (unsigned int)a->slot < (unsigned int)b->slot ? -1 : 1;
+	if (a->selector != b->selector)
+		return a->selector < b->selector ? -1 : 1;
+	return a->pid - b->pid;
+}
+
+static void put_claim(const struct gpu *gpu, const struct claim *claim)
+{
+	const struct pmc_block_desc *block = target_block_desc(&gpu->target, claim->block);
+	char *event = explain_claim(gpu, claim), *who = explain_claimant(claim), slot[32];
+
+	if (claim->slot < 0)
+		snprintf(slot, sizeof(slot), "waiting");
+	else
+		snprintf(slot, sizeof(slot), "%s %d", text_upper(block ? block->name : "?").text,
+			 claim->slot);
+	printf("%-7s  %-24s  ", slot, event);
+	text_put_printable(stdout, who);
+	printf(", %s\n", claim->class < ARRAY_SIZE(class_names) ? class_names[claim->class] : "?");
+	free(event);
+	free(who);
+}
+
+static void put_slots(struct client *client, const struct gpu *gpu)
+{
+	const char *label = "slots";
+	struct claim *claims;
+	unsigned int n;
+	int err = client_get_claims(client, gpu->number, &claims, &n);
+
+	if (!n) {
+		put_label(&label);
+		if (err == -EACCES)
+			puts("shown only to those who may count");
+		else
+			puts(err ? client_error(client, err) : "all free");
+		return;
+	}
+
+	qsort(claims, n, sizeof(*claims), claim_compare);
+	for (unsigned int i = 0; i < n; i++) {
+		put_label(&label);
+		put_claim(gpu, &claims[i]);
+	}
+	if (n >= AMDGPU_PMC_MAX_CLAIMS) {
+		put_label(&label);
+		puts("and perhaps more");
+	}
+	free(claims);
+}
+
+static int put_stats(struct client *client, const struct gpu *gpu)
+{
+	__u64 stats[__AMDGPU_PMC_STAT_COUNT];
+	int err = client_get_stats(client, gpu->number, stats);
+	const char *label = "stats";
+
+	if (err)
+		return diag_error("cannot get the statistics of GPU %u: %s", gpu->number,
+				  client_error(client, err));
+	for (size_t i = 0; i < ARRAY_SIZE(stats); i++) {
+		if (!stat_names[i])
+			continue;
+		put_label(&label);
+		printf("%12llu  %s\n", stats[i], stat_names[i]);
+	}
+	return 0;
+}
+
+static int put_gpu(const struct machine *machine, const struct gpu *gpu, bool stats)
+{
+	char *state = explain_state(gpu);
+	struct text_stream reason;
+
+	printf("GPU %u  %s  %s%s%s\n", gpu->number, gpu->address, gpu->arch,
+	       gpu->arch[0] ? "  " : "", state);
+	free(state);
+
+	if (!gpu_is_countable(gpu)) {
+		text_begin(&reason);
+		fputs(explain_uncountable(gpu), reason.file);
+		put_field("reason", &reason);
+		return 0;
+	}
+	put_rocm(machine, gpu);
+	put_constants(&gpu->target);
+	put_blocks(&gpu->target);
+	put_slots(machine->client, gpu);
+	return stats ? put_stats(machine->client, gpu) : 0;
+}
+
+static int status_show(const struct choice *choice, bool stats)
+{
+	struct machine machine;
+	int status = machine_open(&machine) ? EXIT_FAILURE : EXIT_SUCCESS;
+	bool *chosen = xcalloc(machine.n_gpus + 1, sizeof(*chosen));
+	unsigned int shown = 0;
+
+	status = status ?: select_gpus(&machine, choice, chosen);
+	for (unsigned int i = 0; i < machine.n_gpus && !status; i++) {
+		if (!chosen[i])
+			continue;
+		if (shown++)
+			putchar('\n');
+		if (put_gpu(&machine, &machine.gpus[i], stats))
+			status = EXIT_FAILURE;
+	}
+	free(chosen);
+	machine_close(&machine);
+	return status;
+}
+
+int cmd_status(int argc, char **argv)
+{
+	static const struct option options[] = {
+		SELECT_LONG_OPTIONS,
+		{ "stats", no_argument, NULL, OPT_STATS },
+		{ "help", no_argument, NULL, 'h' },
+		{ }
+	};
+	struct choice choice = { };
+	bool stats = false;
+	int opt;
+
+	while ((opt = getopt_long(argc, argv, ":h", options, NULL)) != -1) {
+		if (opt == 'h') {
+			status_usage();
+			return EXIT_SUCCESS;
+		}
+		if (opt == OPT_STATS)
+			stats = true;
+		else if (!select_option(&choice, opt))
+			return diag_bad_option("status", opt, argv);
+	}
+	if (optind < argc)
+		return diag_usage("status", "unexpected \"%s\": a GPU follows --gpu", argv[optind]);
+	return status_show(&choice, stats);
+}

@@ -1,0 +1,323 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pmcctl watch: live rates.  The passes of a spec take turns, one to an interval. */
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "count/meters.h"
+#include "lib/signals.h"
+#include "lib/text.h"
+#include "lib/wait.h"
+#include "output/table.h"
+#include "spec_options.h"
+
+#define WATCH_DEFAULT_SPEC	"@monitor"
+#define WATCH_DEFAULT_MS	1000
+
+#define CURSOR_HOME		"\033[H"
+#define ERASE_LINE		"\033[K"
+#define ERASE_BELOW		"\033[J"
+#define ERASE_SCREEN		"\033[2J"
+#define PLAIN			"\033[m"
+
+enum {
+	OPT_DURATION = 256,
+};
+
+struct watch_options {
+	struct what what;
+	struct choice choice;
+	__u64 interval, duration, count;	/* the last two are 0 if not given */
+	bool help;
+};
+
+/* The latest rates of one pass, on all devices. */
+struct view {
+	struct pool pool;
+	struct record *records;
+	size_t n;
+};
+
+struct watch {
+	const struct watch_options *options;
+	struct meters meters;
+	struct view *views;
+	bool redraw;		/* in place; otherwise frames follow each other */
+	__u64 start, frames;
+};
+
+static void watch_usage(void)
+{
+	fputs("usage: pmcctl watch [-i SPEC | -e NAMES] [OPTION]...\n\n"
+	      "Shows rates, and a heat map for each event that is given by instance, until it\n"
+	      "is interrupted.  The default spec is " WATCH_DEFAULT_SPEC ".\n\n", stdout);
+	fputs(what_help, stdout);
+	fputs(select_help, stdout);
+	printf("  -I, --interval MS    time between updates; by default %d\n"
+	       "  -n, --count N        stop after N updates\n"
+	       "      --duration S     stop after S seconds\n", WATCH_DEFAULT_MS);
+}
+
+static int watch_option(struct watch_options *o, int opt, char **argv)
+{
+	switch (opt) {
+	case 'h':
+		o->help = true;
+		return 0;
+	case 'I':
+		return pace_parse_interval("watch", optarg, &o->interval);
+	case OPT_DURATION:
+		return pace_parse_duration("watch", optarg, &o->duration);
+	case 'n':
+		if (!text_to_u64(optarg, UINT_MAX, &o->count) || !o->count)
+			return diag_usage("watch", "-n takes a number above 0, not \"%s\"", optarg);
+		return 0;
+	default:
+		return select_option(&o->choice, opt) ? 0 : what_option(&o->what, "watch", opt, argv);
+	}
+}
+
+static int watch_parse(struct watch_options *o, int argc, char **argv)
+{
+	static const struct option options[] = {
+		WHAT_LONG_OPTIONS,
+		SELECT_LONG_OPTIONS,
+		{ "interval", required_argument, NULL, 'I' },
+		{ "count", required_argument, NULL, 'n' },
+		{ "duration", required_argument, NULL, OPT_DURATION },
+		{ "help", no_argument, NULL, 'h' },
+		{ }
+	};
+	int opt;
+
+	while ((opt = getopt_long(argc, argv, ":hI:n:" WHAT_SHORT_OPTIONS, options, NULL)) != -1)
+		if (watch_option(o, opt, argv))
+			return EXIT_USAGE;
+	if (optind < argc)
+		return diag_usage("watch", "unexpected \"%s\": watch runs no command", argv[optind]);
+	return 0;
+}
+
+/*
+ * FETCH_SIZE grows with the time counted and a hit rate does not.  Nothing in a formula
+ * says which it is, so it is tried on made-up counts, and on twice those in twice the time.
+ */
+static bool metric_is_amount(const struct plan_value *value, unsigned int n_events)
+{
+	__u64 *counts = xcalloc(n_events + 1, sizeof(*counts));
+	struct number result[2];
+
+	for (unsigned int times = 1; times <= 2; times++) {
+		for (unsigned int e = 0; e < n_events; e++)
+			counts[e] = times * (1000003ULL + 101ULL * e * e);
+		result[times - 1] = plan_evaluate(value, counts, times);
+	}
+	free(counts);
+	return result[0].kind && result[1].kind && fabs(result[1].real / result[0].real - 2) < 1e-6;
+}
+
+static void record_make_rate(struct record *record, struct pool *pool, const struct group *group)
+{
+	struct plan_value *source;
+
+	if (!record->value.kind)
+		return;
+	if (record->source->kind == PLAN_VALUE_METRIC &&
+	    !metric_is_amount(record->source, group->n_events))
+		return;
+
+	record->value = number_real(record->value.real * NSEC_PER_SEC / group->covered);
+	source = pool_calloc(pool, 1, sizeof(*source));
+	*source = *record->source;
+	source->unit_name = pool_printf(pool, "%s/s", source->unit_name ?: "");
+	record->source = source;
+}
+
+static void view_add(struct view *view, struct meters *meters, unsigned int i)
+{
+	const struct meter *meter = &meters->each[i];
+	struct record *records = meters_records(meters, i, &view->pool, NULL);
+
+	for (unsigned int v = 0; v < meter->pass->n_values; v++) {
+		record_make_rate(&records[v], &view->pool, meter->group);
+		if (meters->n_passes == 1)
+			records[v].pass = -1;
+		*POOL_PUSH(&view->pool, view->records, view->n) = records[v];
+	}
+}
+
+static int view_update(struct view *view, struct meters *meters)
+{
+	if (meters_sample(meters))
+		return -1;
+
+	pool_free(&view->pool);
+	*view = (struct view){ };
+	for (unsigned int i = 0; i < meters->n; i++)
+		if (meters->each[i].pass)
+			view_add(view, meters, i);
+	session_restart_notes(meters->session);
+	return 0;
+}
+
+/* With @only, that view alone. */
+static char *watch_frame(const struct watch *watch, const struct view *only)
+{
+	struct table_style style = table_style(stdout);
+	struct record *records = NULL;
+	struct text_stream frame;
+	struct pool pool = { };
+	char title[128];
+	size_t n = 0;
+
+	for (const struct view *v = watch->views; v < watch->views + watch->meters.n_passes; v++)
+		for (size_t i = 0; i < v->n && (!only || v == only); i++)
+			*POOL_PUSH(&pool, records, n) = v->records[i];
+
+	snprintf(title, sizeof(title), "Rates at %.1f s, every %g s%s",
+		 (group_now() - watch->start) / NSEC_PER_SEC, watch->options->interval / NSEC_PER_SEC,
+		 watch->meters.n_passes > 1 ? "; the passes take turns" : "");
+	style.rates = true;
+	text_begin(&frame);
+	text_put_wrapped(frame.file, title, 0, 0, style.width);
+	table_write(frame.file, &style, records, n);
+	pool_free(&pool);
+	return text_end(&frame);
+}
+
+/* Not on the alternate screen, so that the last frame stays to be copied. */
+static void screen_draw(const char *frame, bool first)
+{
+	unsigned int rows = UINT_MAX, lines = 0, shown;
+	struct winsize size;
+
+	if (!ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) && size.ws_row > 2)
+		rows = size.ws_row - 1;
+	for (const char *s = frame; *s; s++)
+		lines += *s == '\n';
+	shown = lines > rows ? rows - 1 : lines;
+
+	printf("%s" CURSOR_HOME, first ? ERASE_SCREEN : "");
+	for (unsigned int i = 0; i < shown; i++) {
+		int len = strcspn(frame, "\n");
+
+		/* Erasing after a line that fills the width would take its last character. */
+		printf(ERASE_LINE "%.*s\n", len, frame);
+		frame += len + 1;
+	}
+	if (shown < lines) {
+		char *more = xasprintf("(%u more lines: try --gpu, fewer events, or -n 1 | less)",
+				       lines - shown);
+
+		printf(ERASE_LINE PLAIN "%.*s\n", size.ws_col ?: INT_MAX, more);
+		free(more);
+	}
+	fputs(ERASE_BELOW, stdout);
+}
+
+static int watch_draw(struct watch *watch, const struct view *updated)
+{
+	char *frame = watch_frame(watch, watch->redraw ? NULL : updated);
+
+	if (watch->redraw)
+		screen_draw(frame, !watch->frames);
+	else
+		printf("%s%s", watch->frames ? "\n" : "", frame);
+	watch->frames++;
+	free(frame);
+	return fflush(stdout);
+}
+
+/* Ordinary groups: they displace a monitor, take turns with perf, and give way to "run". */
+static int watch_begin_pass(struct meters *meters, unsigned int pass)
+{
+	meters_close_pass(meters);
+	return meters_open_pass(meters, pass, AMDGPU_PMC_CLASS_ORDINARY) ?: meters_baseline(meters);
+}
+
+static int watch_loop(struct watch *watch)
+{
+	const struct watch_options *o = watch->options;
+	struct meters *meters = &watch->meters;
+	__u64 end = PACE_NEVER, since = 0, tick = 0;
+
+	while (tick < end && (!o->count || watch->frames < o->count)) {
+		unsigned int pass = watch->frames % meters->n_passes;
+
+		if (!watch->frames || meters->n_passes > 1) {
+			if (watch_begin_pass(meters, pass))
+				return -1;
+			since = group_now();
+		}
+		if (!watch->frames) {
+			watch->start = since;
+			end = o->duration ? since + o->duration : PACE_NEVER;
+		}
+
+		tick = MIN(pace_next(since, o->interval), end);
+		if (!pace_wait(tick, meters->session, NULL))
+			return 0;
+		if (view_update(&watch->views[pass], meters))
+			return -1;
+		/* main() reports a write error. */
+		if (watch_draw(watch, &watch->views[pass]))
+			return 0;
+	}
+	return 0;
+}
+
+static int watch_spec(struct watch *watch, struct spec *spec)
+{
+	struct meters *meters = &watch->meters;
+	struct session_setup setup;
+	int status;
+
+	if (spec_has_filter(spec)) {
+		diag_error("watch cannot obey the spec's kernel or range filter: it sees no dispatches");
+		diag_hint("use \"pmcctl run\", or empty the filter to watch everything");
+		return EXIT_USAGE;
+	}
+	status = meters_open(meters, &watch->options->choice, spec, true);
+	if (status)
+		return status;
+	setup = meters_session_setup(meters);
+	meters->session = session_new(&setup);
+	if (!meters->session)
+		return EXIT_FAILURE;
+
+	watch->redraw = isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "dumb", "dumb");
+	watch->views = xcalloc(meters->n_passes, sizeof(*watch->views));
+	status = signals_catch() < 0 || watch_loop(watch) ? EXIT_FAILURE : EXIT_SUCCESS;
+
+	for (unsigned int i = 0; i < meters->n_passes; i++)
+		pool_free(&watch->views[i].pool);
+	free(watch->views);
+	session_close(meters->session, true);
+	return status;
+}
+
+int cmd_watch(int argc, char **argv)
+{
+	struct watch_options options = { .interval = WATCH_DEFAULT_MS * NSEC_PER_MSEC };
+	struct watch watch = { .options = &options };
+	int status = watch_parse(&options, argc, argv);
+	struct spec *spec;
+
+	if (status)
+		return status;
+	if (options.help) {
+		watch_usage();
+		return EXIT_SUCCESS;
+	}
+
+	spec = what_load(&options.what, "watch", WATCH_DEFAULT_SPEC);
+	if (!spec)
+		return EXIT_USAGE;
+	status = watch_spec(&watch, spec);
+	meters_close(&watch.meters);
+	spec_free(spec);
+	return status;
+}

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "explain.h"
+#include "lib/child.h"
+#include "lib/text.h"
+#include "plan/names.h"
+
+#define PARANOID_PATH	"/proc/sys/kernel/perf_event_paranoid"
+/* From this level on, Debian's and Ubuntu's kernels may demand CAP_SYS_ADMIN. */
+#define PARANOID_PATCHED	3
+
+static const char * const state_names[] = {
+	[AMDGPU_PMC_STATE_UNBOUND] = "unbound",
+	[AMDGPU_PMC_STATE_REFUSED] = "refused",
+	[AMDGPU_PMC_STATE_IDLE] = "idle",
+	[AMDGPU_PMC_STATE_COUNTING] = "counting",
+	[AMDGPU_PMC_STATE_PAUSED] = "paused",
+	[AMDGPU_PMC_STATE_FOREIGN] = "in use by another profiler",
+	[AMDGPU_PMC_STATE_RESET] = "being reset",
+	[AMDGPU_PMC_STATE_SUSPENDED] = "suspended",
+	[AMDGPU_PMC_STATE_FAULT] = "not answering",
+};
+
+const char *explain_uncountable(const struct gpu *gpu)
+{
+	if (gpu->state == AMDGPU_PMC_STATE_UNBOUND)
+		return "amdgpu is not bound to it";
+	if (gpu->state == AMDGPU_PMC_STATE_REFUSED)
+		return gpu->reason;
+	return "pmcctl does not know its architecture; install the version that came with the module";
+}
+
+char *explain_state(const struct gpu *gpu)
+{
+	struct text_stream text;
+
+	text_begin(&text);
+	if (gpu->state < ARRAY_SIZE(state_names))
+		fputs(state_names[gpu->state], text.file);
+	else
+		fprintf(text.file, "in state %u", gpu->state);
+	if (gpu->n_holders && gpu->state != AMDGPU_PMC_STATE_PAUSED)
+		fputs(", and paused", text.file);
+	for (unsigned int i = 0; i < gpu->n_holders; i++)
+		fprintf(text.file, "%s%s", i ? ", " : " by ", gpu->holders[i]);
+	return text_end(&text);
+}
+
+char *explain_claim(const struct gpu *gpu, const struct claim *claim)
+{
+	const struct pmc_block_desc *block = target_block_desc(&gpu->target, claim->block);
+	const struct pmc_event_desc *event = block ? name_event_desc(block, claim->selector) : NULL;
+	const char *suffix = claim->accum ? "_ACCUM" : "";
+
+	if (event)
+		return xasprintf("%s%s", event->name, suffix);
+	return xasprintf("%s:%u%s", text_upper(block ? block->name : "?").text, claim->selector, suffix);
+}
+
+char *explain_claimant(const struct claim *claim)
+{
+	if (claim->pid)
+		return xasprintf("%s (pid %d)", claim->comm, claim->pid);
+	return xasprintf("%s (in another pid namespace)", claim->comm);
+}
+
+static bool same_pinned_claimant(const struct claim *a, const struct claim *b)
+{
+	return a->class == AMDGPU_PMC_CLASS_PINNED && b->class == AMDGPU_PMC_CLASS_PINNED &&
+	       a->pid == b->pid && !strcmp(a->comm, b->comm);
+}
+
+/* A line for the process of claims[@first], unless an earlier claim has had it. */
+static void explain_holder(const struct gpu *gpu, const struct claim *claims, unsigned int n,
+			   unsigned int first)
+{
+	struct text_stream names;
+	char *name;
+
+	for (unsigned int i = 0; i < first; i++)
+		if (same_pinned_claimant(&claims[i], &claims[first]))
+			return;
+
+	text_begin(&names);
+	for (unsigned int i = first; i < n; i++) {
+		if (!same_pinned_claimant(&claims[i], &claims[first]))
+			continue;
+		name = explain_claim(gpu, &claims[i]);
+		fprintf(names.file, " %s", name);
+		free(name);
+	}
+	name = explain_claimant(&claims[first]);
+	diag_hint("%s holds%s", name, text_end(&names));
+	free(name);
+	free(names.text);
+}
+
+static int explain_busy(struct client *client, const struct gpu *gpu)
+{
+	struct claim *claims;
+	unsigned int n;
+
+	diag_error("GPU %u has too few free counters for this pass", gpu->number);
+	client_get_claims(client, gpu->number, &claims, &n);
+	for (unsigned int i = 0; i < n; i++)
+		if (claims[i].class == AMDGPU_PMC_CLASS_PINNED)
+			explain_holder(gpu, claims, n, i);
+	free(claims);
+	return diag_hint("wait for the holders to end, or count fewer events of their blocks");
+}
+
+static int explain_permission(void)
+{
+	FILE *file = fopen(PARANOID_PATH, "re");
+	int paranoid = 0;
+
+	if (file) {
+		if (fscanf(file, "%d", &paranoid) != 1)
+			paranoid = 0;
+		fclose(file);
+	}
+
+	if (paranoid <= 0) {
+		diag_error("not permitted to open perf events, though perf_event_paranoid allows it");
+		return diag_hint("a container's seccomp profile or a security module may forbid it");
+	}
+	diag_error("not permitted to count: kernel.perf_event_paranoid is %d", paranoid);
+	diag_hint("run as root, or set \"sysctl kernel.perf_event_paranoid=0\",");
+	return diag_hint("or give pmcctl %s: see PERMISSIONS in pmcctl(1)",
+			 paranoid < PARANOID_PATCHED ? "CAP_PERFMON" :
+			 "CAP_PERFMON, or CAP_SYS_ADMIN on Debian and Ubuntu");
+}
+
+int explain_open(struct client *client, const struct gpu *gpu, int err, unsigned int n_events)
+{
+	switch (-err) {
+	case EBUSY:
+		return explain_busy(client, gpu);
+	case EACCES:
+	case EPERM:
+		return explain_permission();
+	case EMFILE:
+		diag_error("this pass needs over %u file descriptors, and the hard limit is %lu",
+			   n_events, child_raise_file_limit());
+		return diag_hint("raise \"ulimit -Hn\", or count fewer instances or GPUs");
+	case ENOSPC:
+		diag_error("GPU %u would have more than %d events open", gpu->number,
+			   AMDGPU_PMC_MAX_EVENTS);
+		return diag_hint("count fewer instances; \"pmcctl status\" shows the other clients");
+	case ENODEV:
+		return diag_error("cannot count GPU %u (%s): amdgpu is no longer bound to it",
+				  gpu->number, gpu->address);
+	default:
+		diag_error("cannot open events on GPU %u: %s", gpu->number, strerror(-err));
+		return diag_hint("pmcctl and the module may be of different versions");
+	}
+}

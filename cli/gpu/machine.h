@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* This machine's GPUs, as the module numbers them and as ROCm does. */
+#ifndef PMCCTL_MACHINE_H
+#define PMCCTL_MACHINE_H
+
+#include "netlink.h"
+
+/* KFD has three bits for a partition's number. */
+#define MACHINE_MAX_PARTITIONS	8
+
+/* A GPU node of KFD: a whole GPU, or one partition. */
+struct rocm_device {
+	unsigned int node;
+	__u32 kfd_id;
+	__u64 uuid;			/* 0 if it has none */
+	const struct gpu *gpu;		/* NULL if the module does not know it */
+	unsigned int partition;
+	int index;			/* what ROCR_VISIBLE_DEVICES calls it; -1 if out of reach */
+	int number;			/* what the command calls it; -1 if it cannot see it */
+};
+
+struct machine {
+	struct client *client;
+	struct gpu *gpus;
+	struct rocm_device *rocm;	/* in KFD's order */
+	unsigned int n_gpus, n_rocm;
+	unsigned int n_visible;
+	bool confined;			/* a device cgroup hides some of KFD's nodes */
+	const char *filter;		/* ROCR_VISIBLE_DEVICES, or NULL */
+};
+
+/* Prints nothing.  Returns the -errno of client_open() or of the request. */
+int machine_read(struct machine *machine);
+/* The same, but says what went wrong; a machine with no GPU is wrong too. */
+int machine_open(struct machine *machine);
+/* Also after a failure. */
+void machine_close(struct machine *machine);
+
+/* NULL if KFD shows no such node. */
+const struct rocm_device *machine_find_rocm(const struct machine *machine, const struct gpu *gpu,
+					    unsigned int partition);
+
+/* Numbers the devices as ROCr does, given ROCR_VISIBLE_DEVICES.  Returns how many are visible. */
+unsigned int rocm_number_devices(struct rocm_device *devices, unsigned int n, const char *filter);
+
+/* Reads [DOMAIN:]BUS:DEVICE[.FUNCTION] as domain << 16 | KFD's location_id. */
+bool machine_parse_address(const char *text, __u64 *address);
+
+#endif /* PMCCTL_MACHINE_H */

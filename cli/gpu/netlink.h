@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The module's netlink family.  These functions print nothing, and return 0 or -errno. */
+#ifndef PMCCTL_NETLINK_H
+#define PMCCTL_NETLINK_H
+
+#include <sys/types.h>
+
+#include "plan/target.h"
+
+struct gpu {
+	unsigned int number;		/* in its PMUs' names */
+	char address[24];
+	enum amdgpu_pmc_state state;
+	char reason[512];		/* if it was refused */
+	char holders[AMDGPU_PMC_MAX_HOLDERS][AMDGPU_PMC_HOLDER_LEN + 1];
+	unsigned int n_holders;
+
+	/* Empty unless the module is attached to it. */
+	char arch[16];
+	unsigned int pmu_type, pmu_cpu, partition_xccs, features;
+	struct target target;		/* all of it; no catalog if it cannot be counted */
+};
+
+struct claim {
+	pid_t pid;			/* 0 if in another namespace */
+	char comm[32];
+	enum amdgpu_pmc_class class;
+	unsigned int block, selector, accum;
+	int slot;			/* -1 while it is off the hardware */
+};
+
+/* See the attributes of these names. */
+struct sample {
+	enum amdgpu_pmc_state state;
+	__u64 latch_first, latch_last, elapsed, covered;
+	__u32 gaps;
+};
+
+struct client;
+
+/*
+ * -ENOENT: the module is not loaded.  Requests fail the same way once it has been
+ * unloaded, and then need a new client.
+ */
+int client_open(struct client **client);
+/* Takes NULL. */
+void client_close(struct client *client);
+
+/* The module's own words for the last refusal, or else those of strerror(). */
+const char *client_error(const struct client *client, int err);
+
+/* Every GPU, bound or not, by number.  Free the array. */
+int client_get_gpus(struct client *client, struct gpu **gpus, unsigned int *n);
+int client_get_gpu(struct client *client, unsigned int number, struct gpu *gpu);
+/* Free the array. */
+int client_get_claims(struct client *client, unsigned int gpu, struct claim **claims,
+		      unsigned int *n);
+int client_get_stats(struct client *client, unsigned int gpu, __u64 stats[__AMDGPU_PMC_STAT_COUNT]);
+
+/* Two system calls.  @n must be the size of the group. */
+int client_sample(struct client *client, int leader, struct sample *sample, __u64 *totals,
+		  unsigned int n);
+
+/* These two get no help from file capabilities.  A NULL @holder resumes by force. */
+int client_pause(struct client *client, unsigned int gpu, const char *holder);
+int client_resume(struct client *client, unsigned int gpu, const char *holder);
+
+static inline bool gpu_is_countable(const struct gpu *gpu)
+{
+	return gpu->target.catalog;
+}
+
+/* 1 unless it is partitioned. */
+static inline unsigned int gpu_partitions(const struct gpu *gpu)
+{
+	return gpu->partition_xccs ? MAX(gpu->target.xccs / gpu->partition_xccs, 1) : 1;
+}
+
+#endif /* PMCCTL_NETLINK_H */

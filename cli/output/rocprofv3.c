@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * rocprofv3's counter_collection.csv: a line for each dispatch and value.  An output
+ * that ends in .csv, or standard output, takes all of them.  Any other is a directory,
+ * laid out as rocprofv3 does it: pmc_N/HOST/PID_counter_collection.csv.
+ */
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "agents.h"
+#include "lib/text.h"
+#include "rows.h"
+
+#define COLLECTION	"counter_collection.csv"
+#define AGENTS		"agent_info.csv"
+
+static const char header[] =
+	"\"Correlation_Id\",\"Dispatch_Id\",\"Agent_Id\",\"Queue_Id\",\"Process_Id\",\"Thread_Id\","
+	"\"Grid_Size\",\"Kernel_Id\",\"Kernel_Name\",\"Workgroup_Size\",\"LDS_Block_Size\","
+	"\"Scratch_Size\",\"VGPR_Count\",\"Accum_VGPR_Count\",\"SGPR_Count\",\"Counter_Name\","
+	"\"Counter_Value\",\"Start_Timestamp\",\"End_Timestamp\"\n";
+
+struct rocprofv3 {
+	struct results results;
+	struct output *output;		/* or else a directory */
+	bool begun;
+	char *directory;
+	struct map begun_files;
+	char host[HOST_NAME_MAX + 1];
+};
+
+static void write_number(FILE *file, struct number number)
+{
+	if (number.kind == NUMBER_NONE)
+		fputs("nan", file);
+	else if (number.kind == NUMBER_INTEGER && number.integer)
+		fprintf(file, "%llu.000000", number.integer);
+	else
+		fprintf(file, number.real >= 1 ? "%.6f" : "%.8e", number.real);
+}
+
+static void write_row(FILE *file, const struct row *row)
+{
+	const struct hook_dispatch *d = row->dispatch;
+	const struct plan_pass *pass = row_pass(row);
+	struct resources used = row_resources(row);
+
+	for (unsigned int i = 0; i < pass->n_values; i++) {
+		fprintf(file, "%llu,%llu,\"Agent %u\",%u,%d,%u,%llu,%u,", d->index + 1, d->index + 1,
+			row->node, d->queue + 1, row->pid, d->tid, d->grid, row->kernel->id + 1);
+		text_put_csv(file, row->kernel->name, true);
+		fprintf(file, ",%u,%u,%u,%u,%u,%u,", d->workgroup, used.lds, d->scratch,
+			used.arch_vgprs, used.accum_vgprs, used.sgprs);
+		text_put_csv(file, pass->values[i].name, true);
+		fputc(',', file);
+		write_number(file, row_value(row, i));
+		fprintf(file, ",%llu,%llu\n", d->begin, d->end);
+	}
+}
+
+static FILE *open_file(const char *path, const char *mode)
+{
+	FILE *file = fopen(path, mode);
+
+	if (!file)
+		diag_error("cannot write %s: %s", path, strerror(errno));
+	return file;
+}
+
+static int close_file(FILE *file, const char *path)
+{
+	bool failed = ferror(file);
+
+	if (fclose(file) || failed)
+		return diag_error("cannot write %s: %s", path, strerror(errno));
+	return 0;
+}
+
+/* X_agent_info.csv goes beside both X_counter_collection.csv and X.csv. */
+static int write_agents_beside(const char *collection)
+{
+	bool named = text_ends_with(collection, COLLECTION);
+	int stem = strlen(collection) - strlen(named ? COLLECTION : ".csv");
+	char *path = xasprintf("%.*s%s" AGENTS, stem, collection, named ? "" : "_");
+	FILE *file = open_file(path, "we");
+	int err = -1;
+
+	if (file) {
+		agents_write(file);
+		err = close_file(file, path);
+	}
+	free(path);
+	return err;
+}
+
+static int begin_output(struct rocprofv3 *v3)
+{
+	const char *path = output_path(v3->output);
+
+	if (v3->begun)
+		return 0;
+	v3->begun = true;
+	fputs(header, output_file(v3->output));
+	return path && text_ends_with(path, ".csv") ? write_agents_beside(path) : 0;
+}
+
+static int put_in_output(struct results *results, const struct row *row)
+{
+	struct rocprofv3 *v3 = (struct rocprofv3 *)results;
+
+	if (begin_output(v3))
+		return -1;
+	write_row(output_file(v3->output), row);
+	return output_flush(v3->output);
+}
+
+/* All that lead to @path's last part. */
+static int make_directories(char *path)
+{
+	for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+		int err = 0;
+
+		*slash = '\0';
+		if (mkdir(path, 0777) && errno != EEXIST)
+			err = diag_error("cannot create the directory %s: %s", path, strerror(errno));
+		*slash = '/';
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static bool is_job(const struct plan_pass *pass)
+{
+	const char *file = pass->at.file ?: "";
+
+	return text_ends_with(file, ".yaml") || text_ends_with(file, ".yml") ||
+	       text_ends_with(file, ".json");
+}
+
+/* A run may have any number of processes, so none keeps its file open. */
+static int append(struct rocprofv3 *v3, char *path, const struct row *row)
+{
+	void **begun = map_slot(&v3->begun_files, path);
+	FILE *file;
+
+	if (!*begun && (make_directories(path) || write_agents_beside(path)))
+		return -1;
+	file = open_file(path, *begun ? "ae" : "we");
+	if (!file)
+		return -1;
+	if (!*begun)
+		fputs(header, file);
+	*begun = v3;
+	write_row(file, row);
+	return close_file(file, path);
+}
+
+static int put_in_directory(struct results *results, const struct row *row)
+{
+	struct rocprofv3 *v3 = (struct rocprofv3 *)results;
+	char *path = xasprintf("%s%s_%u/%s/%d_" COLLECTION, v3->directory,
+			       is_job(row_pass(row)) ? "pass" : "pmc", row->pass + 1, v3->host,
+			       row->pid);
+	int err = append(v3, path, row);
+
+	free(path);
+	return err;
+}
+
+static int rocprofv3_close(struct results *results, bool complete)
+{
+	struct rocprofv3 *v3 = (struct rocprofv3 *)results;
+	int err = 0;
+
+	if (v3->output) {
+		if (complete)
+			err = begin_output(v3);
+		err |= output_close(v3->output);
+	}
+	map_free(&v3->begun_files);
+	free(v3->directory);
+	free(v3);
+	return err;
+}
+
+static int open_directory(struct rocprofv3 *v3, const char *pattern)
+{
+	char *path = output_expand_path(pattern);
+
+	if (!path)
+		return -1;
+	v3->directory = xasprintf("%s/", path);
+	free(path);
+	v3->results.put = put_in_directory;
+	gethostname(v3->host, sizeof(v3->host) - 1);
+
+	if (make_directories(v3->directory))
+		return -1;
+	if (access(v3->directory, W_OK | X_OK)) {
+		diag_error("cannot write in %s: %s", v3->directory, strerror(errno));
+		return diag_hint("with --format rocprofv3, -o names a directory, or a file that ends in .csv");
+	}
+	return 0;
+}
+
+static bool names_directory(const char *path)
+{
+	return path && *path && strcmp(path, "-") && !text_ends_with(path, ".csv");
+}
+
+struct results *rocprofv3_open(const struct results_setup *setup)
+{
+	struct rocprofv3 *v3 = xcalloc(1, sizeof(*v3));
+
+	v3->results = (struct results){ put_in_output, rocprofv3_close, .drops_notes = true };
+	if (!names_directory(setup->path))
+		v3->output = output_open(OUTPUT_ROCPROFV3, setup->path);
+	else if (!open_directory(v3, setup->path))
+		return &v3->results;
+	if (v3->output)
+		return &v3->results;
+	rocprofv3_close(&v3->results, false);
+	return NULL;
+}
