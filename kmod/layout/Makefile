@@ -5,6 +5,6 @@ all: $(B)/extract
 
 # libdw's callbacks have parameters that nobody needs.
 override CFLAGS += -Wno-unused-parameter
-$(B)/extract: LDLIBS += -lbpf -ldw -lelf
+$(B)/extract: LDLIBS += -ldw -lelf
 $(B)/extract: $(patsubst %.c,$(B)/%.o,$(wildcard *.c))
 	$(link)

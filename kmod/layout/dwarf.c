@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The DWARF of a module or of one object.  A type's id is its entry's offset. */
+/* The DWARF of a module or of some of its objects.  A type's id is its entry's offset. */
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <err.h>
@@ -98,35 +98,84 @@ static type_id dwarf_find_struct(const char *name)
 	return search(match_struct, name, &die) ? dwarf_dieoffset(&die) : 0;
 }
 
-static bool type_of(Dwarf_Die *member, Dwarf_Die *type)
+/* The type of a member, a parameter, a pointer's target or a function's result. */
+static type_id type_of(Dwarf_Die *die)
 {
 	Dwarf_Attribute attribute;
+	Dwarf_Die type;
 
-	return dwarf_formref_die(dwarf_attr(member, DW_AT_type, &attribute), type) &&
-	       !dwarf_peel_type(type, type);
+	if (!dwarf_formref_die(dwarf_attr(die, DW_AT_type, &attribute), &type) ||
+	    dwarf_peel_type(&type, &type))
+		return 0;
+	return dwarf_dieoffset(&type);
+}
+
+static Dwarf_Die die_of(type_id id)
+{
+	Dwarf_Die die;
+
+	if (!dwarf_offdie(dwarf, id, &die))
+		errx(1, "amdgpu's DWARF: %s", dwarf_errmsg(-1));
+	return die;
+}
+
+static enum type_kind kind_of(Dwarf_Die *die)
+{
+	static const enum type_kind by_encoding[] = {
+		[DW_ATE_boolean] = TYPE_BOOL,
+		[DW_ATE_signed] = TYPE_SIGNED,
+		[DW_ATE_signed_char] = TYPE_SIGNED,
+		[DW_ATE_unsigned] = TYPE_UNSIGNED,
+		[DW_ATE_unsigned_char] = TYPE_UNSIGNED,
+	};
+	Dwarf_Word encoding = constant(die, DW_AT_encoding);
+
+	switch (dwarf_tag(die)) {
+	case DW_TAG_base_type:
+		return encoding <= DW_ATE_unsigned_char ? by_encoding[encoding] : TYPE_OTHER;
+	case DW_TAG_enumeration_type:
+		return TYPE_ENUM;
+	case DW_TAG_structure_type:
+		return TYPE_STRUCT;
+	case DW_TAG_union_type:
+		return TYPE_UNION;
+	case DW_TAG_pointer_type:
+		return TYPE_POINTER;
+	case DW_TAG_subroutine_type:
+		return TYPE_FUNCTION;
+	default:
+		return TYPE_OTHER;
+	}
+}
+
+static struct type dwarf_describe(type_id id)
+{
+	Dwarf_Die die = die_of(id);
+	struct type type = {
+		.kind = kind_of(&die),
+		.name = dwarf_diename(&die),
+		.target = type_of(&die),
+	};
+
+	if (dwarf_aggregate_size(&die, &type.size))
+		type.size = 0;
+	return type;
 }
 
 static bool dwarf_find_member(type_id parent, const char *name, struct member *member)
 {
-	Dwarf_Die outer, child, type;
-
-	if (!dwarf_offdie(dwarf, parent, &outer))
-		return false;
+	Dwarf_Die outer = die_of(parent), child;
 
 	for_each_child(&child, &outer) {
-		if (dwarf_tag(&child) != DW_TAG_member || !type_of(&child, &type))
+		if (dwarf_tag(&child) != DW_TAG_member || !type_of(&child))
 			continue;
-		if (is(&child, DW_TAG_member, name)) {
+		if (is(&child, DW_TAG_member, name))
 			*member = (struct member){
-				.type = dwarf_dieoffset(&type),
+				.type = type_of(&child),
 				.bitfield = dwarf_hasattr(&child, DW_AT_bit_size),
 			};
-			if (dwarf_aggregate_size(&type, &member->size))
-				errx(1, "amdgpu's DWARF gives no size for %s", name);
-		} else if (dwarf_diename(&child) ||
-			   !dwarf_find_member(dwarf_dieoffset(&type), name, member)) {
+		else if (dwarf_diename(&child) || !dwarf_find_member(type_of(&child), name, member))
 			continue;
-		}
 		member->offset += constant(&child, DW_AT_data_member_location);
 		return true;
 	}
@@ -143,9 +192,21 @@ static bool dwarf_find_enumerator(const char *name, int64_t *value)
 	return true;
 }
 
+static type_id dwarf_parameter(type_id function, unsigned int n)
+{
+	Dwarf_Die outer = die_of(function), child;
+
+	for_each_child(&child, &outer)
+		if (dwarf_tag(&child) == DW_TAG_formal_parameter && !n--)
+			return type_of(&child);
+	return 0;
+}
+
 const struct type_format dwarf_format = {
 	.open = dwarf_open,
+	.describe = dwarf_describe,
 	.find_struct = dwarf_find_struct,
 	.find_member = dwarf_find_member,
 	.find_enumerator = dwarf_find_enumerator,
+	.parameter = dwarf_parameter,
 };

@@ -27,7 +27,6 @@ Requires:       binutils
 Requires:       dkms
 Requires:       elfutils-devel
 Requires:       gcc
-Requires:       libbpf-devel
 Requires:       make
 Requires:       openssl
 Requires:       xz

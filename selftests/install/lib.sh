@@ -19,8 +19,10 @@ make_driver_source() {
 	for part in "$amd"/*; do
 		ln -s "$part" "$1/amd"
 	done
-	rm "$1/amd/amdgpu"
-	cp -r "$amd/amdgpu" "$1/amd"
+	rm "$1"/amd/{amdgpu,amdkfd}
+	cp -r "$amd"/{amdgpu,amdkfd} "$1/amd"
+	# An older driver has fewer of the files in kmod/layout/objects.
+	rm "$1"/amd/amdkfd/kfd_mqd_manager_v1?.c
 }
 
 build_id() {

@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 KDIR ?= /lib/modules/$(KERNELVER)/build
 
-# Like AMD's, this calls kbuild through a link, and has a step after it.
+# Like AMD's, this calls kbuild through a link in the temporary directory, which
+# only the step after the build removes.
+LINK := $(shell mktemp -ut amd.XXXXXXXX)
+
 modules:
-	ln -sfn $(CURDIR) $(CURDIR)/link
-	make -C $(KDIR) M=$(CURDIR)/link PADDING=4096 KBUILD_MODPOST_WARN=1 \
+	ln -s $(CURDIR) $(LINK)
+	make -C $(KDIR) M=$(LINK) PADDING=4096 KBUILD_MODPOST_WARN=1 \
 		CONFIG_DEBUG_INFO_BTF_MODULES= modules
-	@echo post-build step
+	rm $(LINK)
