@@ -99,6 +99,9 @@ static u64 execute(struct gpu *gpu, enum control_op op, const u64 *args)
 {
 	struct perfmon *pm = &gpu->pm;
 
+	/* Time that has passed is measured under the old switches. */
+	telemetry_catch_up(gpu);
+
 	switch (op) {
 	case OP_WORK:
 		work(pm, args);

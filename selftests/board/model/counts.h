@@ -32,5 +32,7 @@ bool event_is_windowed(const struct arch *arch, enum block_id id, unsigned int s
 /* What a correct driver reports for @event. */
 u64 load_expect(const struct load *load, const struct block *block,
 		const struct board_event *event);
+/* What it moves between the L2 and memory.  Work that is no dispatch moves none before gfx90a. */
+u64 load_fabric_bytes(const struct load *load);
 
 #endif /* BOARD_COUNTS_H */

@@ -207,6 +207,7 @@ void perfmon_run(struct perfmon *pm, const struct load *load)
 	if (!pm->switches[SW_IDLE_TIMER])
 		pm->timer_ticks += load_count(load, &timer_block, 0, 0, BOARD_ACCUM_NONE);
 	pm->stats[STAT_UNITS] += load->units;
+	pm->fabric_bytes += load_fabric_bytes(load);
 	pm->last_work = pm->now;
 	rival_notice(pm, load);
 }

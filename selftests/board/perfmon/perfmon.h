@@ -103,6 +103,7 @@ struct perfmon {
 	struct bank banks[BLOCK_IDS];
 	struct xcc_state xccs[MAX_XCCS];
 	u64 last_work;
+	u64 fabric_bytes;
 	u64 timer_ticks, timer_time;
 	unsigned int quiet_ticks;	/* calls of perfmon_tick() since the CPU's last access */
 	unsigned int violations;
