@@ -18,6 +18,8 @@ archive_sources() {
 	[ -n "$main" ] ||
 		die "apt knows no Debian mirror; run apt-get update, or set DEBIAN_MIRROR to one"
 
+	# Like backports, experimental holds only what differs from another suite.
+	[ "$suite" != experimental ] || base=sid
 	echo "$deb $main $base main"
 	if [ "$suite" != "$base" ]; then
 		echo "$deb $main $suite main"
@@ -48,7 +50,19 @@ archive_open() {
 	)
 	apt-get -qq "${archive_options[@]}" update ||
 		die "cannot read the index of $1; see DEBIAN_MIRROR in Documentation/testing.rst"
-	[[ $1 != *-backports ]] || archive_options+=(-t "$1")
+	[[ $1 != *-backports && $1 != experimental ]] || archive_options+=(-t "$1")
+}
+
+# archive_prefer REGEX VERSION: take that version of those packages, while the suite has it.
+archive_prefer() {
+	printf 'Package: /%s/\nPin: version %s*\nPin-Priority: 1000\n' "$@" >"$archive/preferences"
+	archive_options+=(-o "Dir::Etc::Preferences=$archive/preferences")
+}
+
+# archive_resolve PACKAGE...: those and all that they need, each as NAME=VERSION.
+archive_resolve() {
+	apt-get "${archive_options[@]}" --simulate --no-install-recommends install "$@" |
+		sed -n 's/^Inst \([^ ]*\) (\([^ ]*\) .*/\1=\2/p'
 }
 
 # archive_closure PATTERN PACKAGE...: all that they depend on through packages
