@@ -125,6 +125,8 @@ void board_exact(struct board *b);
  * steered		now: the mask of XCCs whose index is not at broadcast
  * powered_down		now: 1 in D3hot
  * partition_xccs	now: XCCs per partition
+ * sleeps, asleep	RDNA: entries to GFXOFF, and 1 while it lasts
+ * clock_on, safe_mode	RDNA, now: 1 while the perfmon clock runs, and in the RLC's safe mode
  */
 uint64_t board_stat(struct board *b, const char *name);
 
@@ -139,6 +141,8 @@ enum board_control {
 	BOARD_SQ_PERFCOUNTER_CTRL2,
 	BOARD_RLC_PERFMON_CNTL,
 	BOARD_SRBM_PERFMON_CNTL,
+	BOARD_SQG_PERFCOUNTER_CTRL,
+	BOARD_SQG_PERFCOUNTER_CTRL2,
 	BOARD_CONTROLS
 };
 

@@ -30,6 +30,12 @@ static u64 statistic(struct gpu *gpu, u64 id)
 		return steering_mask(&gpu->pm);
 	case STAT_POWERED_DOWN:
 		return gpu_powered_down(gpu);
+	case STAT_ASLEEP:
+		return gpu->pm.asleep;
+	case STAT_CLOCK_ON:
+		return gpu->part->arch->rdna && power_clock_is_on(&gpu->pm);
+	case STAT_SAFE_MODE:
+		return gpu->pm.xccs[0].in_safe_mode;
 	case STAT_PARTITION_XCCS:
 		return gpu_partition_xccs(gpu);
 	default:

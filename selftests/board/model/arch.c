@@ -9,6 +9,8 @@ const char *const block_names[BLOCK_IDS] = {
 	[TCP] = "TCP", [TCC] = "TCC", [TCA] = "TCA", [GDS] = "GDS", [CB] = "CB", [DB] = "DB",
 	[PA_SU] = "PA_SU", [PA_SC] = "PA_SC", [VGT] = "VGT", [IA] = "IA", [WD] = "WD",
 	[RLC] = "RLC", [SRBM] = "SRBM", [TIMER] = "TIMER", [MC] = "MC",
+	[SQG] = "SQG", [GRBMH] = "GRBMH", [GL1A] = "GL1A", [GL1C] = "GL1C", [GL2A] = "GL2A",
+	[GL2C] = "GL2C", [GCR] = "GCR", [CHA] = "CHA", [CHC] = "CHC", [UTCL1] = "UTCL1",
 };
 
 const char *const control_names[BOARD_CONTROLS] = {
@@ -20,6 +22,8 @@ const char *const control_names[BOARD_CONTROLS] = {
 	[BOARD_SQ_PERFCOUNTER_CTRL2] = "SQ_PERFCOUNTER_CTRL2",
 	[BOARD_RLC_PERFMON_CNTL] = "RLC_PERFMON_CNTL",
 	[BOARD_SRBM_PERFMON_CNTL] = "SRBM_PERFMON_CNTL",
+	[BOARD_SQG_PERFCOUNTER_CTRL] = "SQG_PERFCOUNTER_CTRL",
+	[BOARD_SQG_PERFCOUNTER_CTRL2] = "SQG_PERFCOUNTER_CTRL2",
 };
 
 /* The RLC's clock counter has no select, and no slots. */

@@ -25,6 +25,7 @@ typedef uint64_t u64;
 #define NSEC_PER_SEC		1000000000ull
 
 #define __packed		__attribute__((__packed__))
+#define fallthrough		__attribute__((__fallthrough__))
 #define __noreturn		__attribute__((__noreturn__))
 
 /* The kselftest harness has these two as well. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "model/counts.h"
 
-#define WAVE_SIZE	64
 #define WAVES_PER_UNIT	4096
 /* Cycles for which each item of a level stays; AMD measured 80 to 130. */
 #define LEVEL_RESIDENCE	100
@@ -25,9 +24,10 @@ struct load load_of_work(const struct part *part, unsigned int board,
 
 void load_make_dispatch(struct load *load, u64 grid, unsigned int group)
 {
+	unsigned int lanes = load->part->arch->rdna ? 32 : 64;
+
 	load->groups = DIV_ROUND_UP(grid, group);
-	load->waves = grid / group * DIV_ROUND_UP(group, WAVE_SIZE) +
-		      DIV_ROUND_UP(grid % group, WAVE_SIZE);
+	load->waves = grid / group * DIV_ROUND_UP(group, lanes) + DIV_ROUND_UP(grid % group, lanes);
 	load->units = DIV_ROUND_UP(load->waves, WAVES_PER_UNIT);
 }
 
@@ -108,7 +108,7 @@ u64 load_count(const struct load *load, const struct block *block, unsigned int 
 
 bool event_is_windowed(const struct arch *arch, enum block_id id, unsigned int selector)
 {
-	return (id == SQ || id == SPI || id == TA || id == TD || id == TCP) &&
+	return (id == SQ || id == SQG || id == SPI || id == TA || id == TD || id == TCP) &&
 	       arch_event(arch, id, selector)->kind != EVENT_CLOCK;
 }
 

@@ -111,3 +111,68 @@ const struct event gfx950_events[] = {
 	PER_WAVE(TCC, 62, 0),		/* BUBBLE */
 	{ }
 };
+
+/*
+ * RDNA's selectors are from PAL.  AMD has published no such run on RDNA, so the counts
+ * are those of the same kernel in waves of 32, with reads of 128 bytes and writes of 64.
+ */
+#define RDNA_EVENTS(csn_groups, csn_wave, valu, lds)				\
+	GRBM_EVENTS,								\
+	{ GL2C, 1, EVENT_CLOCK },		/* CYCLE */			\
+	{ GL2A, 1, EVENT_CLOCK },		/* CYCLE */			\
+	{ GL1C, 0, EVENT_CLOCK },		/* CYCLE */			\
+	{ CHC, 0, EVENT_CLOCK },		/* CYCLE */			\
+	{ SQ, 1, EVENT_ACCUM_HIRES },		/* ACCUM_PREV */		\
+	{ SQ, 2, EVENT_CLOCK },			/* CYCLES */			\
+	PER_WAVE(SQ, RDNA_SQ_WAVES, 1),						\
+	PER_WAVE(SQ, 5, 1),			/* WAVES_32 */			\
+	{ SQ, 7, EVENT_RESIDENT },		/* LEVEL_WAVES */		\
+	PER_WAVE(SQ, 8, 32),			/* ITEMS */			\
+	PER_WAVE(SQ, valu, 6),							\
+	PER_WAVE(SQ, lds, 0),							\
+	{ SPI, csn_groups, EVENT_PER_GROUP },					\
+	PER_WAVE(SPI, csn_wave, 1)
+
+#define GL2C_EVENTS(hit, miss, wrreq, wrreq_64b, rdreq_32b, rdreq_64b, rdreq_128b)	\
+	SUM(GL2C, 3, hit, miss),		/* REQ */				\
+	PER_WAVE(GL2C, hit, 2),								\
+	PER_WAVE(GL2C, miss, 4),							\
+	PER_WAVE(GL2C, wrreq, 0, wrreq_64b),						\
+	PER_WAVE(GL2C, wrreq_64b, 4),							\
+	PER_WAVE(GL2C, rdreq_32b, 0),							\
+	PER_WAVE(GL2C, rdreq_64b, 0),							\
+	PER_WAVE(GL2C, rdreq_128b, 2)
+
+const struct event gfx1030_events[] = {
+	RDNA_EVENTS(52, 55, 64, 59),
+	GL2C_EVENTS(42, 43, 83, 85, 99, 100, 102),
+	PER_WAVE(GL2C, 101, 0),		/* EA_RDREQ_96B */
+	PER_WAVE(GL2C, 96, 0, 102),	/* MC_RDREQ */
+	{ }
+};
+
+const struct event gfx1100_events[] = {
+	RDNA_EVENTS(47, 50, 62, 57),
+	GL2C_EVENTS(42, 43, 83, 85, 99, 100, 102),
+	PER_WAVE(GL2C, 101, 0),		/* EA_RDREQ_96B */
+	PER_WAVE(GL2C, 96, 0, 102),	/* MC_RDREQ */
+	{ SQG, 14, EVENT_ACCUM_HIRES },	/* ACCUM_PREV */
+	{ SQG, 15, EVENT_CLOCK },	/* CYCLES */
+	{ SQG, 23, EVENT_RESIDENT },	/* LEVEL_WAVES */
+	PER_WAVE(SQG, 20, 1),		/* WAVES */
+	{ }
+};
+
+const struct event gfx1201_events[] = {
+	RDNA_EVENTS(47, 50, 50, 45),
+	GL2C_EVENTS(41, 42, 108, 114, 146, 147, 148),
+	PER_WAVE(GL2C, 113, 0),		/* EA_WRREQ_32B, and then _128B and _256B */
+	PER_WAVE(GL2C, 115, 0),
+	PER_WAVE(GL2C, 116, 0),
+	PER_WAVE(GL2C, 149, 0),		/* EA_RDREQ_256B */
+	PER_WAVE(GL2C, 140, 0, 148),	/* EA_RDREQ */
+	{ SQG, 13, EVENT_ACCUM_HIRES },	/* ACCUM_PREV */
+	{ SQG, 14, EVENT_CLOCK },	/* CYCLES */
+	PER_WAVE(SQG, 19, 1),		/* WAVES */
+	{ }
+};

@@ -6,5 +6,6 @@
 
 extern const struct event gfx6_events[], vega_events[], gfx908_events[], gfx90a_events[];
 extern const struct event gfx942_events[], gfx950_events[];
+extern const struct event gfx1030_events[], gfx1100_events[], gfx1201_events[];
 
 #endif /* BOARD_EVENTS_H */

@@ -26,6 +26,10 @@ const char *const stat_names[STATS] = {
 	[STAT_STEERED] = "steered",
 	[STAT_POWERED_DOWN] = "powered_down",
 	[STAT_PARTITION_XCCS] = "partition_xccs",
+	[STAT_SLEEPS] = "sleeps",
+	[STAT_ASLEEP] = "asleep",
+	[STAT_CLOCK_ON] = "clock_on",
+	[STAT_SAFE_MODE] = "safe_mode",
 };
 
 #define MANY	UINT32_MAX
@@ -80,6 +84,20 @@ const struct switch_info switch_infos[SWITCHES] = {
 	[SW_LOST_HITS] = { "lost_hits", 0, 1, "TCC_REQ is an eighth more than hits and misses" },
 	[SW_FAULT_BLOCK] = { "fault_block", 0, BLOCK_IDS,
 		"the one block that cpu_start, cpu_latch, same_instances and wrong_ratios affect" },
+	[SW_CLOCK_SENSE] = { "clock_sense", 1, 1,
+		"gfx10: the value of RLC_PERFMON_CLK_CNTL that keeps the clock on" },
+	[SW_CLOCK_ENOUGH] = { "clock_enough", 1, 1,
+		"RDNA: the perfmon clock is enough; 0: all but GRBM need a profile level too" },
+	[SW_PACKED_CHANNELS] = { "packed_channels", 0, 1,
+		"RDNA: the GL2Cs that are present are numbered from 0, not by position" },
+	[SW_CHANNELS_ALIAS] = { "channels_alias", 0, 1,
+		"RDNA: a read of an absent GL2C is answered by one that is present" },
+	[SW_STRAY_INDEX] = { "stray_index", 0, 1,
+		"RDNA: in every lull the index is left as after a graphics queue's reset" },
+	[SW_LO_CLEARS] = { "lo_clears", 1, 1, "RDNA: a write of 0 clears a 32-bit SQ counter" },
+	[SW_TCP_SLOTS] = { "tcp_slots", 1, 1, "gfx1151: TCP slots other than the first count" },
+	[SW_WAKES] = { "wakes", 1, 1, "RDNA: the power controller ends GFXOFF when it is told to" },
+	[SW_SAFE_MODE] = { "safe_mode", 1, 1, "RDNA: the RLC enters safe mode when it is told to" },
 };
 
 int stat_named(const char *name)

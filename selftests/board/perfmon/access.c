@@ -40,6 +40,13 @@ static bool amdgpu_clears(const struct arch *arch, struct role role)
 		(role.kind == ROLE_SELECT && role.block == CB));
 }
 
+/* gfx10's golden registers include SQ's selects, which amdgpu reads and clears likewise. */
+static bool is_golden(const struct perfmon *pm, struct role role)
+{
+	return pm->part->arch == &arch_gfx1030 && pm->xccs[0].stopped &&
+	       role.kind == ROLE_SELECT && role.block == SQ;
+}
+
 static struct counter *read_counter_at(struct perfmon *pm, const struct access *a)
 {
 	int inst = steering_read_instance(pm, a->bank, a->xcc, a->index, a->role.set);
@@ -52,10 +59,14 @@ static struct counter *read_counter_at(struct perfmon *pm, const struct access *
 	 * cannot help it if the CP moves the index.
 	 */
 	if (a->who == BY_CPU && !pm->switches[SW_INDEX_NOISE] && !pm->switches[SW_SHARED_INDEX] &&
-	    (a->role.kind != ROLE_SELECT || (a->index & INDEX_BROADCAST) != INDEX_BROADCAST))
+	    (a->role.kind != ROLE_SELECT || (a->index & INDEX_BROADCAST) != INDEX_BROADCAST) &&
+	    /* Nothing but their selects can tell a driver which GL2Cs a gfx12 part has. */
+	    (a->role.kind != ROLE_SELECT || a->role.block != GL2C))
 		violation(pm, "read of an absent %s on XCC %u, at index %#010x",
 			  block_names[a->role.block], a->xcc, a->index);
-	return NULL;
+
+	inst = steering_alias(pm, a->bank, a->index);
+	return inst < 0 ? NULL : bank_counter(a->bank, inst, slot_of(a));
 }
 
 static u32 absent_value(const struct perfmon *pm)
@@ -169,8 +180,23 @@ static void write_select(struct perfmon *pm, const struct access *a, u32 value)
 	}
 }
 
+/* PAL clears each 32-bit SQ counter so when it selects it. */
+static void write_count(struct perfmon *pm, const struct access *a, u32 value)
+{
+	const struct board_shape *shape = &a->bank->shape;
+
+	if (a->bank->block->scope != PER_WGP || !pm->switches[SW_LO_CLEARS])
+		return;
+	for (unsigned int inst = 0; inst < shape->instances; inst++)
+		if (steering_write_reaches(pm, a->bank, shape_place(shape, inst), a->index,
+					   a->role.set))
+			bank_counter(a->bank, inst, slot_of(a))->value = value;
+}
+
 static void write_control(struct perfmon *pm, const struct access *a, u32 value)
 {
+	if (a->who == BY_CPU && pm->part->arch->rdna)
+		rules_check_control(pm, a->role.set, value);
 	pm->xccs[a->xcc].controls[a->role.set] = value;
 	if (a->role.set == BOARD_CP_PERFMON_CNTL)
 		counting_command(pm, a->who, a->xcc, DOMAIN_CP, value);
@@ -216,9 +242,13 @@ bool perfmon_read(struct perfmon *pm, enum agent who, unsigned int xcc, u32 reg,
 {
 	struct access a = { who, xcc };
 
+	if (power_swallows(pm, who, reg)) {
+		*value = ALL_ONES;
+		return true;
+	}
 	if (!begin(pm, &a, reg, STAT_READS))
-		return false;
-	if (who == BY_CPU && !amdgpu_uses(a.role))
+		return power_read(pm, reg, value);
+	if (who == BY_CPU && !amdgpu_uses(a.role) && !is_golden(pm, a.role))
 		rules_check_access(pm, xcc, reg);
 
 	*value = read_register(pm, &a, reg);
@@ -231,6 +261,9 @@ bool perfmon_write(struct perfmon *pm, enum agent who, unsigned int xcc, u32 reg
 {
 	const struct arch *arch = pm->part->arch;
 	struct access a = { who, xcc };
+
+	if (power_swallows(pm, who, reg) || power_write(pm, who, reg, value))
+		return true;
 
 	/* The rest of this register is amdgpu's. */
 	if (reg && reg == arch->perf_clk_override) {
@@ -247,7 +280,7 @@ bool perfmon_write(struct perfmon *pm, enum agent who, unsigned int xcc, u32 reg
 	if (amdgpu_uses(a.role))
 		return true;
 
-	if (who == BY_CPU && (value || !amdgpu_clears(arch, a.role)))
+	if (who == BY_CPU && (value || !(amdgpu_clears(arch, a.role) || is_golden(pm, a.role))))
 		rules_check_access(pm, xcc, reg);
 
 	counting_catch_up(pm, xcc);
@@ -255,6 +288,8 @@ bool perfmon_write(struct perfmon *pm, enum agent who, unsigned int xcc, u32 reg
 		write_control(pm, &a, value);
 	else if (a.role.kind == ROLE_SELECT)
 		write_select(pm, &a, value);
+	else if (a.role.kind == ROLE_LO)
+		write_count(pm, &a, value);
 	else if (a.role.kind == ROLE_MC)
 		mc_write(pm, reg, value);
 	return true;

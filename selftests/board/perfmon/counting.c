@@ -37,11 +37,14 @@ static const struct event *event_at(const struct perfmon *pm, const struct curso
 	return arch_event(pm->part->arch, at->bank->block->id, at->counter->selector);
 }
 
-static bool has_clock(const struct perfmon *pm, const struct xcc_state *xcc)
+static bool has_clock(const struct perfmon *pm, const struct cursor *at)
 {
+	const struct xcc_state *xcc = &pm->xccs[at->xcc];
 	const struct arch *arch = pm->part->arch;
 	u64 needs = pm->switches[SW_PERF_CLOCK];
 
+	if (arch->rdna)
+		return power_reaches(pm, at->bank->block, at->counter->selector);
 	if (needs == PERF_CLOCK_OVERRIDE_TOO && arch->perf_clk_override && !xcc->perf_clk_en)
 		return false;
 	return needs == PERF_CLOCK_FREE || !arch->controls[BOARD_RLC_PERFMON_CLK_CNTL] ||
@@ -68,17 +71,27 @@ static bool needs_packet(const struct perfmon *pm, const struct block *block)
 		block->id == GDS);
 }
 
+static bool slot_works(const struct perfmon *pm, const struct cursor *at)
+{
+	const struct block *block = at->bank->block;
+
+	if (block->last_odd_event && at->slot % 2)
+		return at->counter->selector <= block->last_odd_event;
+	return pm->switches[SW_TCP_SLOTS] || pm->part->arch != &arch_gfx1151 || block->id != TCP ||
+	       !at->slot;
+}
+
 static bool is_running(const struct perfmon *pm, const struct cursor *at)
 {
 	const struct block *block = at->bank->block;
 	const struct xcc_state *xcc = &pm->xccs[at->xcc];
 	const struct domain_state *domain = &xcc->domains[block->domain];
 
-	if (domain->state != STATE_COUNT || !has_clock(pm, xcc))
+	if (domain->state != STATE_COUNT || !has_clock(pm, at) || !slot_works(pm, at))
 		return false;
 	if (domain->starter == BY_CPU && !pm->switches[SW_CPU_START] && fault_applies(pm, block))
 		return false;
-	if (!pm->switches[SW_MINOR_BLOCKS] && is_minor(at))
+	if (!pm->switches[SW_MINOR_BLOCKS] && !pm->part->arch->rdna && is_minor(at))
 		return false;
 	if (pm->switches[SW_NEEDS_PACKET] && needs_packet(pm, block))
 		return false;
@@ -89,10 +102,26 @@ static bool is_windowed(const struct perfmon *pm, enum block_id id, unsigned int
 {
 	const struct arch *arch = pm->part->arch;
 
-	if (id == TCC && arch_event(arch, id, selector)->kind != EVENT_CLOCK)
+	if ((id == TCC || id == GL2C) && arch_event(arch, id, selector)->kind != EVENT_CLOCK)
 		return pm->switches[SW_WINDOWED] == WINDOWED_TCC_TOO;
 	return event_is_windowed(arch, id, selector) &&
-	       (id == SQ || pm->switches[SW_WINDOWED] != WINDOWED_SQ);
+	       (id == SQ || id == SQG || pm->switches[SW_WINDOWED] != WINDOWED_SQ);
+}
+
+static bool rdna_window_is_open(const struct perfmon *pm, enum block_id id, const struct load *load)
+{
+	const struct arch *arch = pm->part->arch;
+	const u32 *controls = pm->xccs[0].controls;
+	u32 ctrl = controls[id == SQG ? BOARD_SQG_PERFCOUNTER_CTRL : BOARD_SQ_PERFCOUNTER_CTRL];
+	u32 ctrl2 = controls[id == SQG ? BOARD_SQG_PERFCOUNTER_CTRL2 : BOARD_SQ_PERFCOUNTER_CTRL2];
+	/* AMD saw a desktop's waves in SQ on a gfx1152.  Nobody has shown more than that. */
+	bool forces = pm->switches[SW_FORCE_EN] || (arch->has_vmid_enables && id == SQ);
+
+	if (!(ctrl & load->stage) || ctrl & SQ_CTRL_PIPES_OFF)
+		return false;
+	if (arch->has_vmid_enables && (ctrl2 & SQ_CTRL2_VMIDS) != SQ_CTRL2_VMIDS)
+		return false;
+	return load->perfcount || (forces && ctrl2 & SQ_CTRL2_FORCE_EN);
 }
 
 static bool window_is_open(const struct perfmon *pm, const struct cursor *at,
@@ -102,6 +131,8 @@ static bool window_is_open(const struct perfmon *pm, const struct cursor *at,
 	const u32 *controls = pm->xccs[at->xcc].controls;
 	u32 ctrl = controls[BOARD_SQ_PERFCOUNTER_CTRL], all_cus = BIT(pm->part->cus) - 1;
 
+	if (arch->rdna)
+		return rdna_window_is_open(pm, at->bank->block->id, load);
 	if (!(ctrl & load->stage))
 		return false;
 	if (arch->has_vmid_mask && (ctrl & SQ_CTRL_VMIDS) != SQ_CTRL_VMIDS)
@@ -137,7 +168,7 @@ static u64 with_faults(const struct perfmon *pm, const struct cursor *at,
 	if (event->kind == EVENT_CLOCK && pm->switches[SW_WRONG_RATIOS] && block->id != GRBM &&
 	    fault_applies(pm, block))
 		return amount / 2;
-	if (event->kind == EVENT_SUM && block->id == TCC && pm->switches[SW_LOST_HITS])
+	if (event->kind == EVENT_SUM && block->scope == PER_CHANNEL && pm->switches[SW_LOST_HITS])
 		return amount + amount / 8;
 	return amount;
 }
@@ -146,8 +177,8 @@ static void count_idle(struct perfmon *pm, const struct cursor *at, const void *
 {
 	const struct event *event;
 
-	/* Every clock event has a low selector, and this runs at each latch. */
-	if (at->counter->selector > 2 || !is_running(pm, at))
+	/* Every clock event but SQG's has a low selector, and this runs at each latch. */
+	if ((at->counter->selector > 2 && at->bank->block->id != SQG) || !is_running(pm, at))
 		return;
 	event = event_at(pm, at);
 	if (event->kind == EVENT_CLOCK)

@@ -26,7 +26,9 @@ enum { STATE_RESET, STATE_COUNT, STATE_STOP };
 /* SQ_PERFCOUNTER_CTRL, SQ_PERFCOUNTER_CTRL2, RLC_PERFMON_CLK_CNTL, RLC_CGTT_MGCG_OVERRIDE */
 #define SQ_CTRL_STAGES		0x0000007f
 #define SQ_CTRL_VMIDS		0xffff0000
+#define SQ_CTRL_PIPES_OFF	0x000fc000	/* RDNA's, where gfx9 has VMIDs */
 #define SQ_CTRL2_FORCE_EN	BIT(0)
+#define SQ_CTRL2_VMIDS		0x0001fffe
 #define PERFMON_CLOCK_ON	BIT(0)
 #define GFXIP_PERF_CLK_EN	BIT(10)
 
@@ -62,6 +64,8 @@ struct xcc_state {
 	u32 cp_index;		/* the CP's GRBM_GFX_INDEX, unless it is shared */
 	bool index_used;	/* the CPU has made a perfmon access since it last steered */
 	bool perf_clk_en;
+	u32 clock_override;	/* RDNA's RLC_CGTT_MGCG_OVERRIDE */
+	bool in_safe_mode;
 	bool stopped;		/* amdgpu has not started the core, or has halted it */
 	struct domain_state domains[DOMAINS];
 	u64 clock_time;		/* up to which idle cycles have been counted */
@@ -102,6 +106,7 @@ struct perfmon {
 	struct role roles[XCC_REGISTERS];
 	struct bank banks[BLOCK_IDS];
 	struct xcc_state xccs[MAX_XCCS];
+	bool asleep;		/* in GFXOFF */
 	u64 last_work;
 	u64 fabric_bytes;
 	u64 timer_ticks, timer_time;
@@ -142,6 +147,7 @@ int steering_read_instance(const struct perfmon *pm, const struct bank *bank, un
 			   u32 index, unsigned int set);
 bool steering_write_reaches(const struct perfmon *pm, const struct bank *bank, struct place place,
 			    u32 index, unsigned int set);
+int steering_alias(const struct perfmon *pm, const struct bank *bank, u32 index);
 u32 steering_to(const struct perfmon *pm, const struct bank *bank, struct place place);
 unsigned int steering_mask(const struct perfmon *pm);
 
@@ -161,11 +167,20 @@ bool mc_is_steered(const struct perfmon *pm);
 u32 mc_read(struct perfmon *pm, u32 reg);
 void mc_write(struct perfmon *pm, u32 reg, u32 value);
 
+/* power.c */
+void power_allow_gfxoff(struct perfmon *pm, bool allow);
+bool power_swallows(struct perfmon *pm, enum agent who, u32 reg);
+bool power_read(const struct perfmon *pm, u32 reg, u32 *value);
+bool power_write(struct perfmon *pm, enum agent who, u32 reg, u32 value);
+bool power_clock_is_on(const struct perfmon *pm);
+bool power_reaches(const struct perfmon *pm, const struct block *block, unsigned int selector);
+
 /* rules.c */
 #define TICK_MS		100
 
 void violation(struct perfmon *pm, const char *format, ...) __printf(2, 3);
 void rules_check_access(struct perfmon *pm, unsigned int xcc, u32 reg);
+void rules_check_control(struct perfmon *pm, enum board_control id, u32 value);
 void perfmon_tick(struct perfmon *pm);
 
 /* rival.c */

@@ -25,7 +25,8 @@ bool rival_start(struct perfmon *pm, u64 id, u64 selector)
 	set_control(pm, BOARD_GRBM_GFX_INDEX, INDEX_BROADCAST);
 	set_control(pm, BOARD_RLC_PERFMON_CLK_CNTL, PERFMON_CLOCK_ON);
 	set_control(pm, BOARD_CP_PERFMON_CNTL, STATE_RESET);
-	set_control(pm, BOARD_SQ_PERFCOUNTER_CTRL, SQ_CTRL_VMIDS | SQ_CTRL_STAGES);
+	set_control(pm, BOARD_SQ_PERFCOUNTER_CTRL,
+		    (pm->part->arch->rdna ? 0 : SQ_CTRL_VMIDS) | SQ_CTRL_STAGES);
 	set_control(pm, BOARD_SQ_PERFCOUNTER_MASK, ~0u);
 	for (unsigned int xcc = 0; xcc < part_xccs(pm->part); xcc++)
 		perfmon_write(pm, BY_CP, xcc, block->regs[0].select, selector | block->select_needs);
@@ -49,7 +50,7 @@ void rival_notice(struct perfmon *pm, const struct load *load)
 
 static u64 read_instance(struct perfmon *pm, const struct bank *bank, struct place place)
 {
-	u32 lo, hi;
+	u32 lo, hi = 0;
 
 	perfmon_write(pm, BY_CP, place.xcc, pm->part->arch->controls[BOARD_GRBM_GFX_INDEX],
 		      steering_to(pm, bank, place));

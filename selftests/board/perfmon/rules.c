@@ -38,8 +38,41 @@ void rules_check_access(struct perfmon *pm, unsigned int xcc, u32 reg)
 	pm->xccs[xcc].index_used = true;
 }
 
+static bool sq_is_selected(const struct perfmon *pm)
+{
+	const struct bank *sq = &pm->banks[SQ];
+
+	for (unsigned int i = 0; i < sq->shape.instances * sq->shape.slots; i++)
+		if (sq->counters[i].selector)
+			return true;
+	return false;
+}
+
+/* For a write by the CPU to a control register of an RDNA part. */
+void rules_check_control(struct perfmon *pm, enum board_control id, u32 value)
+{
+	if (id == BOARD_CP_PERFMON_CNTL && FIELD_GET(PERFMON_STATE, value) == STATE_STOP &&
+	    pm->part->arch->stop_kills_sq && sq_is_selected(pm))
+		violation(pm, "state 2 written while an SQ counter is selected");
+	/* Each engine or WGP has a copy of these, on gfx12 even of CP_PERFMON_CNTL. */
+	if (id != BOARD_RLC_PERFMON_CLK_CNTL && steering_mask(pm) && !pm->switches[SW_SHARED_INDEX])
+		violation(pm, "%s written at index %#010x, not at broadcast", control_names[id],
+			  pm->xccs[0].controls[BOARD_GRBM_GFX_INDEX]);
+}
+
+/* amdgpu steers so to reset a graphics queue, takes no lock for it, and does not steer back. */
+static void stray(struct perfmon *pm)
+{
+	if (pm->switches[SW_STRAY_INDEX] && pm->part->arch->rdna && !steering_mask(pm)) {
+		pm->xccs[0].controls[BOARD_GRBM_GFX_INDEX] = INDEX_SE_BROADCAST;
+		pm->xccs[0].index_used = false;
+	}
+}
+
 void perfmon_tick(struct perfmon *pm)
 {
+	if (pm->quiet_ticks)
+		stray(pm);
 	if (++pm->quiet_ticks != STEERING_PATIENCE)
 		return;
 

@@ -72,6 +72,9 @@ void perfmon_free(struct perfmon *pm)
 
 void perfmon_power_on(struct perfmon *pm)
 {
+	u32 vmids = pm->part->arch->has_vmid_enables ? SQ_CTRL2_VMIDS : 0;
+
+	pm->asleep = false;
 	for (struct bank *bank = pm->banks; bank < pm->banks + BLOCK_IDS; bank++)
 		for (size_t i = 0; i < bank_size(bank); i++)
 			bank->counters[i] = (struct counter){ .marks = bank->counters[i].marks };
@@ -81,6 +84,8 @@ void perfmon_power_on(struct perfmon *pm)
 			.controls[BOARD_GRBM_GFX_INDEX] = INDEX_BROADCAST,
 			.controls[BOARD_RLC_PERFMON_CLK_CNTL] =
 				pm->part->arch->rlc_perfmon_clk_reset,
+			.controls[BOARD_SQ_PERFCOUNTER_CTRL2] = vmids,
+			.controls[BOARD_SQG_PERFCOUNTER_CTRL2] = vmids,
 			.cp_index = INDEX_BROADCAST,
 			.stopped = true,
 			.clock_time = pm->now,

@@ -10,10 +10,13 @@ struct spread {
 static struct spread spread_of(const struct part *part, const struct bank *bank)
 {
 	switch (bank->block->scope) {
+	case PER_XCC:
+		return (struct spread){ .instances = bank->block->copies };
 	case PER_SE:
-		return (struct spread){ part->ses };
+		return (struct spread){ part->ses, .instances = bank->block->copies };
 	case PER_SH:
-		return (struct spread){ part->ses, part->shs };
+		return (struct spread){ part->ses, part->shs, bank->block->copies };
+	case PER_WGP:
 	case PER_CU:
 	case PER_RB:
 		return (struct spread){ part->ses, part->shs, bank->shape.units / part->shs };
@@ -25,11 +28,41 @@ static struct spread spread_of(const struct part *part, const struct bank *bank)
 	}
 }
 
-static struct target target_of(struct spread spread, struct place place)
+/* The instance field that names unit @n of an array, or of a block outside the arrays. */
+static unsigned int field_of(const struct perfmon *pm, const struct block *block, unsigned int n)
 {
-	unsigned int per_sh = spread.instances ?: 1;
+	if (block->scope == PER_WGP)
+		return n * 4;
+	if (block->scope == PER_CU && pm->part->arch->rdna)
+		return n / 2 * 4 + n % 2;
+	if (block->scope == PER_CHANNEL && pm->switches[SW_PACKED_CHANNELS])
+		return __builtin_popcount(~pm->part->absent_channels & (BIT(n) - 1));
+	return n;
+}
 
-	return (struct target){ place.se, place.unit / per_sh, place.unit % per_sh };
+static struct target target_of(const struct perfmon *pm, const struct bank *bank,
+			       struct place place)
+{
+	unsigned int per_sh = spread_of(pm->part, bank).instances ?: 1;
+
+	return (struct target){
+		place.se, place.unit / per_sh, field_of(pm, bank->block, place.unit % per_sh)
+	};
+}
+
+/* Find the unit of array @sh that is present and that @field names. */
+static bool find_unit(const struct perfmon *pm, const struct bank *bank, unsigned int sh,
+		      unsigned int field, struct place *place)
+{
+	unsigned int per_sh = spread_of(pm->part, bank).instances;
+
+	for (unsigned int n = 0; n < (per_sh ?: 1); n++) {
+		place->unit = sh * (per_sh ?: 1) + n;
+		if (part_has(pm->part, bank->block, *place) &&
+		    (!per_sh || field_of(pm, bank->block, n) == field))
+			return true;
+	}
+	return false;
 }
 
 u32 *steering_index(struct perfmon *pm, enum agent who, unsigned int xcc)
@@ -67,13 +100,11 @@ int steering_read_instance(const struct perfmon *pm, const struct bank *bank, un
 	struct spread spread = spread_of(pm->part, bank);
 	struct place place = { xcc };
 
-	if (!narrow_field(&target.se, spread.ses) || !narrow_field(&target.sh, spread.shs) ||
-	    !narrow_field(&target.instance, spread.instances))
+	if (!narrow_field(&target.se, spread.ses) || !narrow_field(&target.sh, spread.shs))
 		return -1;
 
 	place.se = bank->block->scope == PER_SE_REGISTER ? set : target.se;
-	place.unit = target.sh * (spread.instances ?: 1) + target.instance;
-	if (place.se >= bank->shape.ses || !part_has(pm->part, bank->block, place))
+	if (place.se >= bank->shape.ses || !find_unit(pm, bank, target.sh, target.instance, &place))
 		return -1;
 
 	if (pm->switches[SW_SAME_INSTANCES] && fault_applies(pm, bank->block)) {
@@ -84,11 +115,31 @@ int steering_read_instance(const struct perfmon *pm, const struct bank *bank, un
 	return shape_instance(&bank->shape, place);
 }
 
+/*
+ * The instance that answers for an absent one, or -1.  On a harvested gfx1151, AMD's
+ * profiler counted some waves twice, because an absent WGP gave a present one's count.
+ */
+int steering_alias(const struct perfmon *pm, const struct bank *bank, u32 index)
+{
+	struct target target = steering_read_target(pm, index);
+	enum scope scope = bank->block->scope;
+	unsigned int first = scope == PER_CHANNEL ? 0 : target.se * bank->shape.units;
+
+	if (!pm->part->arch->rdna ||
+	    !(scope == PER_WGP || scope == PER_CU ||
+	      (scope == PER_CHANNEL && pm->switches[SW_CHANNELS_ALIAS])))
+		return -1;
+	for (unsigned int inst = first; inst < bank->shape.instances; inst++)
+		if (part_has(pm->part, bank->block, shape_place(&bank->shape, inst)))
+			return inst;
+	return -1;
+}
+
 bool steering_write_reaches(const struct perfmon *pm, const struct bank *bank, struct place place,
 			    u32 index, unsigned int set)
 {
 	struct spread spread = spread_of(pm->part, bank);
-	struct target target = target_of(spread, place);
+	struct target target = target_of(pm, bank, place);
 
 	if (!part_has(pm->part, bank->block, place))
 		return false;
@@ -107,7 +158,7 @@ bool steering_write_reaches(const struct perfmon *pm, const struct bank *bank, s
 u32 steering_to(const struct perfmon *pm, const struct bank *bank, struct place place)
 {
 	struct spread spread = spread_of(pm->part, bank);
-	struct target target = target_of(spread, place);
+	struct target target = target_of(pm, bank, place);
 
 	return (spread.ses ? FIELD_PREP(INDEX_SE, target.se) : INDEX_SE_BROADCAST) |
 	       (spread.shs ? FIELD_PREP(INDEX_SH, target.sh) : INDEX_SH_BROADCAST) |

@@ -11,18 +11,19 @@ static bool has_plain_registers(const struct bank *bank)
 static unsigned int check_bank(struct gpu *gpu, const struct bank *bank)
 {
 	enum block_id id = bank->block->id;
-	unsigned int wrong = 0;
+	/* The selectors from here on are not accumulators or levels. */
+	unsigned int first = id == SQG ? 24 : 8, wrong = 0;
 
 	rig_prepare(gpu);
 	for (unsigned int slot = 0; slot < bank->shape.slots; slot++)
-		rig_select(gpu, id, slot, 8 + slot);
+		rig_select(gpu, id, slot, first + slot);
 	rig_start(gpu);
 	rig_run(gpu, WORK(3));
 	rig_latch(gpu);
 
 	for (unsigned int i = 0; i < bank->shape.instances * bank->shape.slots; i++) {
 		unsigned int inst = i / bank->shape.slots, slot = i % bank->shape.slots;
-		u64 expected = 3 * rig_expect(gpu, id, 8 + slot, inst);
+		u64 expected = 3 * rig_expect(gpu, id, first + slot, inst);
 
 		if (part_has(gpu->part, bank->block, shape_place(&bank->shape, inst)))
 			wrong += !expected || rig_value(gpu, id, inst, slot) != expected;

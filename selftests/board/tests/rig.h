@@ -19,6 +19,7 @@ void rig_write(struct gpu *gpu, unsigned int xcc, u32 reg, u32 value);
 /* On every XCC, if the part has such a register. */
 void rig_control(struct gpu *gpu, enum board_control id, u32 value);
 void rig_state(struct gpu *gpu, u32 value);
+void rig_clock(struct gpu *gpu, bool on);
 
 /* Reset the counters and open the window; then select; then start. */
 void rig_prepare(struct gpu *gpu);

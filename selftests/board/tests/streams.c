@@ -38,7 +38,7 @@ static const struct block *parse_name(const struct replay *r, const char *name, 
 {
 	char block[8];
 
-	if (sscanf(name, "%7[A-Z]_PERFCOUNTER%u_%7s", block, slot, suffix) != 3)
+	if (sscanf(name, "%7[A-Z0-9]_PERFCOUNTER%u_%7s", block, slot, suffix) != 3)
 		return NULL;
 	return arch_block_named(r->gpu->part->arch, block);
 }
@@ -51,30 +51,48 @@ static void replay_write(struct replay *r, const struct row *row, unsigned int x
 
 	if (!strcmp(row->name, "GRBM_GFX_INDEX"))
 		r->index[xcc] = row->value;
-	if (block && !strcmp(suffix, "SELECT"))
-		r->selectors[block->id][slot][r->index[xcc] % MAX_INDEX] = row->value & 0x3ff;
+	if (block && block->scope == PER_WGP)
+		slot /= 2;
+	for (unsigned int i = 0; block && !strcmp(suffix, "SELECT") && i < MAX_INDEX; i++)
+		if (r->index[xcc] & INDEX_INSTANCE_BROADCAST || r->index[xcc] % MAX_INDEX == i)
+			r->selectors[block->id][slot][i] = row->value & 0x3ff;
 	rig_write(r->gpu, xcc, row->offset, row->value);
 }
 
-static u64 expected(struct replay *r, const struct block *block, unsigned int slot,
-		    unsigned int xcc)
+/* The unit of an engine that @index names, or one past the last if it names none. */
+static unsigned int unit_at(const struct part *part, const struct block *block, u32 index)
 {
-	struct board_shape shape = part_shape(r->gpu->part, block);
-	struct place place = { xcc, r->index[xcc] >> 16 & 0xff, r->index[xcc] % MAX_INDEX };
-	u32 (*selectors)[MAX_INDEX] = r->selectors[block->id];
-	struct board_event event = { .selector = selectors[slot][place.unit] };
+	unsigned int units = part_shape(part, block).units, per_array = units / part->shs;
+	unsigned int array = index >> 8 & 0xff, n = index % MAX_INDEX;
 
-	if (place.unit >= shape.units || !part_has(r->gpu->part, block, place)) {
-		r->absent++;
-		return 0;
-	}
+	if (!part->arch->rdna || block->scope == PER_CHANNEL || units == 1)
+		return n;
+	/* Four numbers go to each WGP, of which its CUs have the first two. */
+	if (block->scope == PER_WGP)
+		n /= 4;
+	if (block->scope == PER_CU)
+		n = n % 4 < 2 ? n / 4 * 2 + n % 4 : per_array;
+	return n < per_array ? array * per_array + n : units;
+}
+
+/* Returns false if the row reads an instance that does not exist. */
+static bool expect(struct replay *r, const struct block *block, unsigned int slot,
+		   unsigned int xcc, u64 *count)
+{
+	u32 index = r->index[xcc], (*selectors)[MAX_INDEX] = r->selectors[block->id];
+	struct place place = { xcc, index >> 16 & 0xff, unit_at(r->gpu->part, block, index) };
+	struct board_event event = { .selector = selectors[slot][index % MAX_INDEX] };
+	struct board_shape shape = part_shape(r->gpu->part, block);
+
+	if (place.unit >= shape.units || !part_has(r->gpu->part, block, place))
+		return false;
 	if (arch_event(r->gpu->part->arch, block->id, event.selector)->kind == EVENT_ACCUM_HIRES) {
-		event.selector = selectors[slot - 1][place.unit];
+		event.selector = selectors[slot - 1][index % MAX_INDEX];
 		event.accum = BOARD_ACCUM_HIRES;
 	}
 	event.inst = (xcc * shape.ses + place.se) * shape.units + place.unit;
-	r->nonzero += load_expect(&r->load, block, &event) != 0;
-	return load_expect(&r->load, block, &event);
+	*count = load_expect(&r->load, block, &event);
+	return true;
 }
 
 static void replay_read(struct replay *r, const struct row *row, unsigned int xcc)
@@ -83,10 +101,17 @@ static void replay_read(struct replay *r, const struct row *row, unsigned int xc
 	char suffix[8];
 	const struct block *block = parse_name(r, row->name, &slot, suffix);
 	u32 value = rig_read(r->gpu, xcc, row->offset);
+	u64 count = 0;
 
 	r->reads++;
-	if (!block || value != (u32)(expected(r, block, slot, xcc) >> (strcmp(suffix, "HI") ? 0 : 32)))
-		r->wrong++;
+	if (block && !expect(r, block, slot, xcc, &count)) {
+		r->absent++;
+		/* On RDNA another instance may answer. */
+		r->wrong += value && !r->gpu->part->arch->rdna;
+		return;
+	}
+	r->nonzero += !!count;
+	r->wrong += !block || value != (u32)(count >> (strcmp(suffix, "HI") ? 0 : 32));
 }
 
 static void replay_row(struct replay *r, const struct row *row)
@@ -132,10 +157,14 @@ FIXTURE_TEARDOWN(stream) { }
 FIXTURE_VARIANT(stream) {
 	const char *file, *part;
 	unsigned int reads;
+	unsigned int absent;	/* on RDNA, the reads that are not to be followed */
 };
 
 #define STREAM(arch, spec, part, reads) \
-	FIXTURE_VARIANT_ADD(stream, arch##_##spec) { #arch "-" #spec ".tsv", part, reads }
+	FIXTURE_VARIANT_ADD(stream, arch##_##spec) \
+	{ "streams/" #arch "-" #spec ".tsv", part, reads }
+#define RDNA_STREAM(arch, part, reads, absent) \
+	FIXTURE_VARIANT_ADD(stream, arch) { "rdna/streams/" #arch "-mix.tsv", part, reads, absent }
 
 STREAM(gfx908, 002, "mi100", 256);
 STREAM(gfx908, 003, "mi100", 256);
@@ -144,6 +173,15 @@ STREAM(gfx90a, 003, "mi200", 256);
 STREAM(gfx942, 000, "mi300x", 6480);
 STREAM(gfx942, 001, "mi300x", 1024);
 STREAM(gfx950, 000, "mi350", 6496);
+/*
+ * aqlprofile reads 32 GL2Cs on gfx10 and gfx11, with four slots of two words.  It steers
+ * TA and TCP there as if CUs were numbered from 0 to 15, which names no CU half of the
+ * time.  On gfx10 it reads 8 GL1Cs where there are 4.  It also reads harvested WGPs: on
+ * navi21 one in each of two of the arrays that it reaches, and four on navi48.
+ */
+RDNA_STREAM(gfx1030, "navi21", 600, 16 * 8 + 32 * 2 + 32 * 2 + 2 * 2 * 2);
+RDNA_STREAM(gfx1100, "navi31", 1726, 8 * 8 + 48 * 2 + 96 * 4);
+RDNA_STREAM(gfx1201, "navi48", 982, 4 * (8 + 2 * 4 * 2));
 
 TEST_F(stream, gives_the_expected_values)
 {
@@ -151,7 +189,7 @@ TEST_F(stream, gives_the_expected_values)
 	char path[PATH_MAX];
 	FILE *file;
 
-	snprintf(path, sizeof(path), "%s/reference/streams/%s", getenv("SHARED") ?: "",
+	snprintf(path, sizeof(path), "%s/reference/%s", getenv("SHARED") ?: "",
 		 variant->file);
 	file = fopen(path, "r");
 	if (!file)
@@ -159,6 +197,9 @@ TEST_F(stream, gives_the_expected_values)
 
 	r.gpu->pm.report = count_absent;
 	r.load = load_of_work(r.gpu->part, 0, &WORK(UNITS, .no_perfcount = true));
+	/* On RDNA aqlprofile leaves the clock to a profile level. */
+	if (r.gpu->part->arch->rdna)
+		rig_clock(r.gpu, true);
 	replay_file(&r, file);
 	fclose(file);
 
@@ -168,7 +209,11 @@ TEST_F(stream, gives_the_expected_values)
 	EXPECT_EQ(0, steering_mask(&r.gpu->pm));
 	/* aqlprofile reads absent CUs, which only the CP is known to do safely. */
 	EXPECT_EQ(r.absent, absent_reports);
-	EXPECT_EQ(r.absent, r.gpu->pm.violations);
+	/* It also writes state 2 on gfx10, where PAL and Mesa never do. */
+	EXPECT_EQ(r.absent + r.gpu->part->arch->stop_kills_sq, r.gpu->pm.violations)
+		TH_LOG("%s", r.gpu->pm.first_violation);
+	if (r.gpu->part->arch->rdna)
+		EXPECT_EQ(variant->absent, r.absent);
 	gpu_destroy(r.gpu);
 }
 
