@@ -78,34 +78,45 @@ static size_t name_length(const char *text)
 	return length;
 }
 
-static bool resolve_metric(struct arch *arch, struct metric *metric)
+/*
+ * @formula in the architecture's own spellings, or NULL if it lacks one of the events.
+ * @is_own may be NULL; the names that it accepts are left as they are.
+ */
+const char *metrics_resolve(struct arch *arch, struct place place, const char *formula,
+			    bool (*is_own)(const struct arch *arch, const char *name))
 {
-	const char *in = metric->desc.formula, *out = "";
+	const char *out = "";
 	bool present = true;
 
-	if (metric->state == METRIC_VISITING)
-		die(metric->formula_place, "%s is defined by itself", metric->entry.name);
-	if (metric->state != METRIC_UNSEEN)
-		return metric->state == METRIC_PRESENT;
-	if (!in || !metric->desc.description)
-		die(metric->entry.place, "%s needs about and formula lines", metric->entry.name);
+	while (*formula) {
+		int length = name_length(formula);
+		const char *piece = format("%.*s", length ?: 1, formula);
 
-	metric->state = METRIC_VISITING;
-	while (*in) {
-		int length = name_length(in);
-		const char *piece = format("%.*s", length ?: 1, in);
-
-		in += strlen(piece);
-		if (length)
-			piece = resolve_name(arch, metric->formula_place, piece);
+		formula += strlen(piece);
+		if (length && !(is_own && is_own(arch, piece)))
+			piece = resolve_name(arch, place, piece);
 		if (piece)
 			out = format("%s%s", out, piece);
 		else
 			present = false;
 	}
-	metric->desc.formula = out;
-	metric->state = present ? METRIC_PRESENT : METRIC_ABSENT;
-	return present;
+	return present ? out : NULL;
+}
+
+static bool resolve_metric(struct arch *arch, struct metric *metric)
+{
+	if (metric->state == METRIC_VISITING)
+		die(metric->formula_place, "%s is defined by itself", metric->entry.name);
+	if (metric->state != METRIC_UNSEEN)
+		return metric->state == METRIC_PRESENT;
+	if (!metric->desc.formula || !metric->desc.description)
+		die(metric->entry.place, "%s needs about and formula lines", metric->entry.name);
+
+	metric->state = METRIC_VISITING;
+	metric->desc.formula = metrics_resolve(arch, metric->formula_place, metric->desc.formula,
+					       NULL);
+	metric->state = metric->desc.formula ? METRIC_PRESENT : METRIC_ABSENT;
+	return metric->state == METRIC_PRESENT;
 }
 
 void metrics_finish(struct arch *arch)

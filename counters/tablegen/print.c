@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Prints what was read.  Every array ends in an empty row, so that none is empty. */
+/* Prints what was read. */
 #include <stdio.h>
 
 #include "tablegen.h"
 
-#define END_ARRAY "\t{ 0 }\n};\n\n"
-
 /* @text as a C expression. */
-static const char *quote(const char *text)
+const char *quote(const char *text)
 {
 	char *quoted = NULL;
 	size_t size;
@@ -229,7 +227,7 @@ static void print_texts(const struct arch *arch)
 	printf(END_ARRAY);
 }
 
-static void print_member(const struct arch *arch, const char *name, const struct list *list)
+void print_member(const struct arch *arch, const char *name, const struct list *list)
 {
 	printf("\t  .%s = %s_%s, .n_%s = %u,\n", name, arch->entry.name, name, name, list->n);
 }
@@ -260,6 +258,7 @@ void print_user(const struct list *archs)
 		printf("\t},\n");
 	}
 	printf("};\n");
+	analysis_print(archs);
 }
 
 /* Architecture, name, base (- if absolute) and offset, to compare with a header. */

@@ -35,28 +35,39 @@ static void read_about(struct arch *arch, struct line *line)
 static const struct keyword {
 	const char *name;
 	void (*read)(struct arch *arch, struct line *line);
-	bool continues;		/* it adds to the domain, block or metric above it */
+	bool continues;		/* it adds to the definition above it */
 } keywords[] = {
 	{ "about", read_about, true },
+	{ "advice", analysis_read_advice, false },
 	{ "amend-block", hardware_amend_block, false },
 	{ "amend-metric", metrics_amend_metric, false },
 	{ "arch", hardware_read_arch, false },
 	{ "bank", hardware_read_bank, true },
 	{ "block", hardware_read_block, false },
+	{ "constant", analysis_read_constant, false },
 	{ "describe", events_read_meaning, false },
 	{ "domain", hardware_read_domain, false },
 	{ "event", events_read_event, false },
+	{ "figure", analysis_read_figure, false },
 	{ "formula", metrics_read_formula, true },
+	{ "gain", analysis_read_gain, true },
 	{ "include", read_include, false },
+	{ "is", analysis_read_is, true },
+	{ "label", analysis_read_label, true },
 	{ "metric", metrics_read_metric, false },
 	{ "note", metrics_read_note, true },
+	{ "peak", analysis_read_peak, true },
 	{ "preset", catalog_read_preset, false },
 	{ "product", catalog_read_product, false },
+	{ "rating", analysis_read_rating, false },
+	{ "say", analysis_read_say, true },
 	{ "setup", hardware_read_setup, true },
 	{ "slot", hardware_read_slot, true },
 	{ "synonym", events_read_synonym, false },
+	{ "try", analysis_read_try, true },
 	{ "unsupported", catalog_read_unsupported, false },
 	{ "warn", events_read_warning, false },
+	{ "when", analysis_read_when, true },
 };
 
 static void end_definition(struct arch *arch)
@@ -64,6 +75,8 @@ static void end_definition(struct arch *arch)
 	arch->domain = NULL;
 	arch->block = NULL;
 	arch->metric = NULL;
+	arch->figure = NULL;
+	arch->piece = NULL;
 }
 
 static void read_line(struct arch *arch, struct line *line)
@@ -133,6 +146,7 @@ struct arch *read_arch(const char *root, const char *name)
 
 	hardware_finish(arch);
 	events_finish(arch);
+	analysis_finish(arch);
 	metrics_finish(arch);
 	catalog_finish(arch);
 	return arch;

@@ -122,12 +122,15 @@ struct arch {
 	struct list versions;	/* of __u32 */
 	struct list regs, domains, blocks, meanings, events;
 	struct list metrics, products, presets, unsupported;
+	struct list ratings, figures, advice;
 	struct list spellings;	/* meanings that only a synonym gives an event */
 
 	/* What the lines that follow belong to: at most one of these. */
 	struct domain *domain;
 	struct block *block;
 	struct metric *metric;
+	struct figure *figure;
+	struct advice *piece;
 };
 
 /* util.c */
@@ -180,7 +183,24 @@ void metrics_read_metric(struct arch *arch, struct line *line);
 void metrics_amend_metric(struct arch *arch, struct line *line);
 void metrics_read_formula(struct arch *arch, struct line *line);
 void metrics_read_note(struct arch *arch, struct line *line);
+const char *metrics_resolve(struct arch *arch, struct place place, const char *formula,
+			    bool (*is_own)(const struct arch *arch, const char *name));
 void metrics_finish(struct arch *arch);
+
+/* analysis.c */
+void analysis_read_rating(struct arch *arch, struct line *line);
+void analysis_read_constant(struct arch *arch, struct line *line);
+void analysis_read_figure(struct arch *arch, struct line *line);
+void analysis_read_label(struct arch *arch, struct line *line);
+void analysis_read_is(struct arch *arch, struct line *line);
+void analysis_read_peak(struct arch *arch, struct line *line);
+void analysis_read_advice(struct arch *arch, struct line *line);
+void analysis_read_when(struct arch *arch, struct line *line);
+void analysis_read_gain(struct arch *arch, struct line *line);
+void analysis_read_say(struct arch *arch, struct line *line);
+void analysis_read_try(struct arch *arch, struct line *line);
+void analysis_finish(struct arch *arch);
+void analysis_print(const struct list *archs);
 
 /* catalog.c */
 void catalog_read_product(struct arch *arch, struct line *line);
@@ -188,7 +208,11 @@ void catalog_read_preset(struct arch *arch, struct line *line);
 void catalog_read_unsupported(struct arch *arch, struct line *line);
 void catalog_finish(struct arch *arch);
 
-/* print.c */
+/* print.c.  Every array ends in an empty row, so that none is empty. */
+#define END_ARRAY "\t{ 0 }\n};\n\n"
+
+const char *quote(const char *text);
+void print_member(const struct arch *arch, const char *name, const struct list *list);
 void print_kernel(const struct list *archs);
 void print_user(const struct list *archs);
 void print_registers(const struct list *archs);
