@@ -5,7 +5,7 @@ include flags.mk
 objects = $(patsubst %.c,$(B)/%.o,$(wildcard $(addsuffix /*.c,$1)))
 
 GPU := $(call objects,chip perfmon model)
-TESTS := counting queues rdna rules streams switches
+TESTS := counting queues rdna rules scheduler streams switches
 
 all: $(O)/bin/board $(TESTS:%=$(O)/bin/board_%)
 

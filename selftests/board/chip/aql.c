@@ -114,13 +114,16 @@ static void run_pm4(const struct context *c)
 
 static struct load dispatch_load(const struct context *c, const struct packet *p)
 {
-	struct board_work work = { .no_perfcount = !c->first->perfcount };
+	struct board_work work = { };
 	u64 grid = 1, group = 1;
 	struct load load;
 
+	/* Each XCC has its own enable bit.  So that a missed one shows, it hides every wave. */
 	for (unsigned int xcc = 0; xcc < MAX_XCCS; xcc++)
-		if (c->hqds[xcc])
+		if (c->hqds[xcc]) {
 			work.xcc_mask |= BIT(xcc);
+			work.no_perfcount |= !c->hqds[xcc]->perfcount;
+		}
 	for (unsigned int i = 0; i < ARRAY_SIZE(p->dispatch.grid); i++) {
 		grid *= p->dispatch.grid[i] ?: 1;
 		group *= p->dispatch.group[i] ?: 1;

@@ -30,6 +30,7 @@ const char *const stat_names[STATS] = {
 	[STAT_ASLEEP] = "asleep",
 	[STAT_CLOCK_ON] = "clock_on",
 	[STAT_SAFE_MODE] = "safe_mode",
+	[STAT_PREEMPTIONS] = "preemptions",
 };
 
 #define MANY	UINT32_MAX
