@@ -45,7 +45,8 @@ TEST_F(idle, nothing_runs_after_the_last_close)
 	for (unsigned int i = 0; i < ARRAY_SIZE(clients); i++)
 		client_close(clients[i]);
 	EXPECT_STATE(IDLE);
-	sleep_ms(200);
+	/* The keeper goes last, after the counters have been stopped. */
+	ASSERT_TRUE(wait_until(!keeper_threads()));
 
 	accesses = rig_accesses(&rig);
 	wakeups = STAT(WAKEUPS);
@@ -54,7 +55,6 @@ TEST_F(idle, nothing_runs_after_the_last_close)
 	EXPECT_EQ(0, gpu_get_claims(&rig.nl, rig.gpu, NULL));
 	EXPECT_EQ(accesses, rig_accesses(&rig));
 	EXPECT_EQ(wakeups, STAT(WAKEUPS));
-	EXPECT_TRUE(wait_until(!keeper_threads()));
 }
 
 TEST_F(idle, pausing_an_idle_gpu_touches_nothing)
