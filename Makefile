@@ -60,7 +60,8 @@ deps:
 	@scripts/deps build vm lint deb test debug install
 
 # The packages have to be there before any other makefile is even read.
-build = $(MAKE) -s -j$(JOBS) O=$(O) >&2
+# A terminal is shown each step of the build.
+build = $(MAKE) $(if $(MAKE_TERMERR),,-s) -j$(JOBS) O=$(O) >&2
 
 check check-full:
 	@scripts/deps build vm lint deb test
@@ -113,7 +114,7 @@ vm-stop:
 	@$(VM) stop $(VM_DIR)
 
 demo: guest
-	@cd selftests/demo && $(VM) run $(VM_START) -- ./demo
+	@cd selftests/demo && $(VM) run $(VM_START) kvm=1 -- ./demo
 
 bench: guest
 	@$(build) selftests/bench

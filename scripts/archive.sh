@@ -15,8 +15,9 @@ archive_sources() {
 
 	main=${DEBIAN_MIRROR:-$(archive_mirror Debian)}
 	security=${DEBIAN_SECURITY_MIRROR:-$(archive_mirror Debian-Security)}
-	[ -n "$main" ] ||
-		die "apt knows no Debian mirror; run apt-get update, or set DEBIAN_MIRROR to one"
+	# Ubuntu's apt knows no mirror of Debian, but debootstrap has a default.
+	[ -n "$main" ] || main=$(sed -n 's/^DEF_MIRROR="\(.*\)"$/\1/p' /usr/sbin/debootstrap)
+	[ -n "$main" ] || die "no mirror of Debian is known; set DEBIAN_MIRROR to one"
 
 	# Like backports, experimental holds only what differs from another suite.
 	[ "$suite" != experimental ] || base=sid
@@ -27,6 +28,14 @@ archive_sources() {
 		# Debian 12 has Linux 6.12 only there.
 		echo "$deb ${security:-${main%/}-security} $base-security main"
 	fi
+}
+
+# A terminal gets apt's own progress.
+archive_get() {
+	local quiet=(-qq)
+
+	[ ! -t 2 ] || quiet=()
+	apt-get "${quiet[@]}" "${archive_options[@]}" "$@" >&2
 }
 
 # archive_open SUITE DIR: read SUITE's index into DIR, for the functions below.
@@ -48,7 +57,7 @@ archive_open() {
 		-o Acquire::IndexTargets::deb::Contents-deb::DefaultEnabled=false
 		-o APT::Architectures=amd64 -o "APT::Sandbox::User=$(id -un)"
 	)
-	apt-get -qq "${archive_options[@]}" update ||
+	archive_get update ||
 		die "cannot read the index of $1; see DEBIAN_MIRROR in Documentation/testing.rst"
 	[[ $1 != *-backports && $1 != experimental ]] || archive_options+=(-t "$1")
 }
@@ -89,8 +98,8 @@ archive_unpack() {
 
 	shift
 	[ $# -gt 0 ] || die "the archive has no such package"
-	(cd "$archive/debs" && apt-get -qq "${archive_options[@]}" download "$@") ||
-		die "cannot download $*"
+	(cd "$archive/debs" && archive_get download "$@") || die "cannot download $*"
+	[ ! -t 2 ] || echo "Unpacking $# packages." >&2
 	mkdir -p "$dir"
 	for deb in "$archive"/debs/*.deb; do
 		dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink -C "$dir"

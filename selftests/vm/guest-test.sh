@@ -15,7 +15,13 @@ in_guest() {
 	run "$vm" exec "$guest" "$@"
 }
 
-check "a guest boots" "$vm" start "$guest" board=mi200 module=0
+# Where a namespace allows it, the host gets an empty directory for the guest's release.
+mkdir -p "lib/modules/$(cat "$("$TOP/scripts/cache" kernel 6.12)/release")"
+# shellcheck disable=SC2016
+host=(unshare -rm sh -c 'mount -t overlay -o "lowerdir=$PWD/lib:/lib/" lib /lib/ && "$@"' sh)
+"${host[@]}" true || host=()
+check "a guest boots, and finds its own amdgpu" \
+	"${host[@]}" "$vm" start "$guest" board=mi200 kernel=6.12 module=0
 
 in_guest -- 'pwd; printf "no newline" >&2; exit 7'
 is "output, errors and status come back" "$out|$err|$status" "$scratch|no newline|7"
