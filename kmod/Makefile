@@ -30,6 +30,7 @@ endif
 # What the module advises when it meets another amdgpu.
 REBUILD ?= make install
 
+LAYERS := amdgpu hw sched perf netlink
 M := $(B)/$(KVER)
 EXTRACT := $(B)/layout/extract
 KBUILD = env -u CFLAGS -u CPPFLAGS -u LDFLAGS $(MAKE) -C $(KDIR) $(KFLAGS)
@@ -52,6 +53,7 @@ prepare: $(M)/amdgpu_layout.h $(M)/amdgpu_pmc_features.h $(COUNTERS_KERNEL_C)
 	@mkdir -p $(M)/kmod && find $(M)/kmod -xtype l -delete
 	@ln -sf $(TOP)/Kbuild $(TOP)/uapi $(TOP)/counters $(M)
 	@ln -sf $(CURDIR)/*.[ch] $(CURDIR)/compat $(M)/kmod
+	@cp -rsf $(addprefix $(CURDIR)/,$(LAYERS)) $(M)/kmod
 	@ln -sf $(COUNTERS_KERNEL_C) $(M)/tables.c
 
 $(EXTRACT): FORCE
@@ -65,7 +67,8 @@ $(M)/amdgpu.stamp: FORCE
 	@mkdir -p $(@D) && stat -Lc '%n %s %y %i $(AMDGPU_SOURCE)' '$(AMDGPU_KO)' >$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
-$(M)/amdgpu_layout.h: $(M)/amdgpu.stamp $(EXTRACT) amdgpu.fields layout/generate
+$(M)/amdgpu_layout.h: $(M)/amdgpu.stamp $(EXTRACT) $(wildcard *.fields */*.fields layout/objects) \
+		      layout/generate
 	$(call step,LAYOUT) layout/generate $(EXTRACT) '$(AMDGPU_KO)' >$@
 
 $(M)/amdgpu_pmc_features.h: compat/detect $(wildcard compat/probes/*.c) $(KDIR)/Module.symvers

@@ -6,9 +6,9 @@
 #include <linux/pci.h>
 #include <linux/xarray.h>
 
-#include "attach.h"
 #include "bus.h"
-#include "gpu.h"
+#include "device.h"
+#include "perf/gpu.h"
 
 #define BASE_CLASS_ACCELERATOR	0x12	/* MI300 and later */
 

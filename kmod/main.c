@@ -2,19 +2,18 @@
 /* AMD GPU hardware counters as perf events.  See Documentation/internals.rst. */
 #include <linux/module.h>
 
-#include "aliases.h"
 #include "bus.h"
-#include "control.h"
-#include "format.h"
-#include "gpu.h"
-#include "netlink.h"
+#include "netlink/family.h"
+#include "perf/aliases.h"
+#include "perf/format.h"
+#include "perf/gpu.h"
 #include "power.h"
 
 static int __init pmc_init(void)
 {
 	int err;
 
-	err = pmc_control_create_queue();
+	err = pmc_sched_create_queue();
 	if (err)
 		return err;
 
@@ -56,7 +55,7 @@ err_aliases:
 err_format:
 	pmc_format_exit();
 err_queue:
-	pmc_control_destroy_queue();
+	pmc_sched_destroy_queue();
 	return err;
 }
 module_init(pmc_init);
@@ -72,7 +71,7 @@ static void __exit pmc_exit(void)
 	pmc_gpu_free_all();
 	pmc_aliases_exit();
 	pmc_format_exit();
-	pmc_control_destroy_queue();
+	pmc_sched_destroy_queue();
 }
 module_exit(pmc_exit);
 

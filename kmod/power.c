@@ -7,8 +7,7 @@
 #include <linux/suspend.h>
 #include <linux/xarray.h>
 
-#include "control.h"
-#include "gpu.h"
+#include "perf/gpu.h"
 #include "power.h"
 
 static int set_asleep(bool asleep)
@@ -17,12 +16,12 @@ static int set_asleep(bool asleep)
 	unsigned long id;
 
 	xa_for_each(&pmc_gpus, id, gpu) {
-		mutex_lock(&gpu->lock);
+		mutex_lock(&gpu->hw.mutex);
 		if (asleep)
-			pmc_control_bar(gpu, AMDGPU_PMC_GAP_SUSPEND);
+			pmc_sched_bar(&gpu->sched, AMDGPU_PMC_GAP_SUSPEND);
 		else
-			pmc_control_unbar(gpu, AMDGPU_PMC_GAP_SUSPEND);
-		mutex_unlock(&gpu->lock);
+			pmc_sched_unbar(&gpu->sched, AMDGPU_PMC_GAP_SUSPEND);
+		mutex_unlock(&gpu->hw.mutex);
 	}
 	return NOTIFY_OK;
 }

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMC_DEVICE_H
+#define PMC_DEVICE_H
+
+struct pci_dev;
+struct pmc_gpu;
+
+/* Both under the device lock, or when no notifier can call the other. */
+void pmc_attach(struct pmc_gpu *gpu, struct pci_dev *pdev);
+void pmc_detach(struct pmc_gpu *gpu);
+
+#endif /* PMC_DEVICE_H */

@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * One GPU's counters.  This layer programs, starts, reads, checks and stops
+ * them.  It knows nothing of events, and reports a loss through one callback.
+ */
+#ifndef PMC_HW_H
+#define PMC_HW_H
+
+#include <linux/mutex.h>
+#include <linux/spinlock.h>
+
+#include "amdgpu/borrow.h"
+#include "burst.h"
+#include "cells.h"
+#include "perfmon.h"
+
+#define PMC_ADDRESS_SIZE	sizeof("00000000:00:00.0")
+
+/* No value read so far can serve as a baseline, because of @gap.  Called under hw_lock. */
+typedef void (*pmc_hw_lost_fn)(void *listener, u32 gap);
+
+/* The counters have started at @stamp.  Called under hw_lock. */
+typedef void (*pmc_hw_started_fn)(void *arg, u64 stamp);
+
+/**
+ * struct pmc_hw - the counters at a PCI address that has or had an AMD GPU
+ * @id: the number in the GPU's PMUs' names
+ * @address: as pci_name() gives it
+ * @mutex: "the GPU's mutex", which serialises all that sleeps, in every layer.
+ *	Taken inside the device lock and perf's ctx->mutex, and outside amdgpu's locks.
+ * @hw_lock: serialises register access and what perf's callbacks share.  Taken
+ *	inside perf's ctx->lock, with pmc_hw_lock().
+ * @lost: tells the layer above of a loss
+ * @listener: for @lost
+ * @attached: @amdgpu is usable
+ * @refusal: why not, although amdgpu is bound
+ * @shape: as at the last attach
+ * @blocks: follow from @shape; indexed by enum amdgpu_pmc_block
+ * @amdgpu: the driver's state
+ * @keeper: the stand-in owner of its locks, while the GPU is awake
+ * @cells: while the GPU is awake, from pmc_hw_wake() to pmc_hw_sleep()
+ * @counting: the counters run with the selects in @perfmon
+ * @trouble: if not, the AMDGPU_PMC_GAP_* that says why
+ * @suspect: an impossible value was read since the last check
+ * @foreign_at: in jiffies, when another profiler was last seen
+ * @stamp: the latest from pmc_stamp()
+ * @burst: see burst.c
+ * @perfmon: see perfmon.c
+ * @stats: indexed by enum amdgpu_pmc_stat
+ */
+struct pmc_hw {
+	unsigned int id;
+	char address[PMC_ADDRESS_SIZE];
+	struct mutex mutex;		/* see above */
+	raw_spinlock_t hw_lock;
+	pmc_hw_lost_fn lost;
+	void *listener;
+
+	/* Under the mutex, and constant while the GPU is awake. */
+	bool attached;
+	char refusal[PMC_REFUSAL_SIZE];
+	struct pmc_shape shape;
+	struct pmc_block *blocks;
+	struct pmc_amdgpu amdgpu;
+	struct pmc_keeper keeper;
+
+	/* Written under both locks. */
+	struct pmc_cells *cells;
+
+	/* Under hw_lock. */
+	bool counting;
+	u32 trouble;
+	bool suspect;
+	unsigned long foreign_at;
+	u64 stamp;
+	struct pmc_burst burst;
+	struct pmc_perfmon perfmon;
+	u64 stats[__AMDGPU_PMC_STAT_COUNT];
+};
+
+int pmc_hw_init(struct pmc_hw *hw, const char *address);
+void pmc_hw_fini(struct pmc_hw *hw);
+
+unsigned long pmc_hw_lock(struct pmc_hw *hw) __acquires(&hw->hw_lock);
+void pmc_hw_unlock(struct pmc_hw *hw, unsigned long flags) __releases(&hw->hw_lock);
+bool pmc_hw_lock_forbidden(void);
+
+/* Under hw_lock. */
+u64 pmc_stamp(struct pmc_hw *hw);
+u32 pmc_hw_upheaval(struct pmc_hw *hw);
+void pmc_hw_interrupt(struct pmc_hw *hw, u32 gap);
+
+/* With the GPU's mutex held. */
+int pmc_hw_attach(struct pmc_hw *hw, struct pci_dev *pdev, bool *different);
+void pmc_hw_detach(struct pmc_hw *hw);
+int pmc_hw_wake(struct pmc_hw *hw);
+void pmc_hw_sleep(struct pmc_hw *hw);
+
+/* The same, while the GPU is awake.  reading.h has the functions that read. */
+u32 pmc_hw_program(struct pmc_hw *hw, struct pmc_selection *selection);
+u32 pmc_hw_start(struct pmc_hw *hw, pmc_hw_started_fn started, void *arg);
+u32 pmc_hw_check(struct pmc_hw *hw, const struct pmc_selection *next);
+void pmc_hw_stop(struct pmc_hw *hw);
+void pmc_hw_seize(struct pmc_hw *hw);
+
+static inline bool pmc_hw_awake(const struct pmc_hw *hw)
+{
+	return hw->cells;
+}
+
+/* What the slots hold now.  Either lock keeps it from changing. */
+static inline const struct pmc_selection *pmc_hw_selection(const struct pmc_hw *hw)
+{
+	return &hw->perfmon.selection;
+}
+
+/* Are there counters that we started and have not stopped? */
+static inline bool pmc_hw_left_running(const struct pmc_hw *hw)
+{
+	return hw->perfmon.started;
+}
+
+#endif /* PMC_HW_H */

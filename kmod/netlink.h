@@ -1,8 +1,0 @@
-/* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMC_NETLINK_H
-#define PMC_NETLINK_H
-
-int pmc_netlink_init(void);
-void pmc_netlink_exit(void);
-
-#endif /* PMC_NETLINK_H */

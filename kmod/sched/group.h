@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMC_GROUP_H
+#define PMC_GROUP_H
+
+#include <linux/list.h>
+
+#include "hw/cells.h"
+#include "window.h"
+
+/* Claims that get their slots together. */
+struct pmc_group {
+	struct pmc_sched *sched;
+	enum amdgpu_pmc_class class;
+	bool on_request;
+
+	/* Written under both of the GPU's locks. */
+	struct list_head node;		/* in sched->groups[class], or sched->orphans */
+	struct list_head claims;	/* in the order of opening */
+	unsigned int n_claims;
+	bool placed;			/* its selects are the ones programmed */
+	bool orphan;
+
+	/* Under hw_lock. */
+	unsigned int n_on;		/* claims that should be counting */
+};
+
+/* What one open event needs of the hardware, and what it has counted. */
+struct pmc_claim {
+	struct pmc_counters counters;	/* the slot is written under both of the GPU's locks */
+	u16 selector;
+	u8 accum;
+	u8 stage;			/* the mask that it needs; 0 if any will do */
+
+	bool gated;			/* it sees only queues that have opted in */
+	struct pmc_group *group;
+	struct list_head node;		/* in group->claims; written under both locks */
+	struct pmc_window window;	/* under hw_lock */
+};
+
+void pmc_group_add(struct pmc_group *group, struct pmc_claim *claim);
+void pmc_group_remove(struct pmc_claim *claim);
+int pmc_group_check(const struct pmc_group *group);
+void pmc_groups_orphan(struct pmc_sched *sched);
+
+#endif /* PMC_GROUP_H */
