@@ -30,11 +30,13 @@ enum pmc_setup_kind {
 	PMC_SETUP_STAGES,	/* the same, with the stage mask ORed in */
 	PMC_SETUP_FORCE_EN,	/* the same, but 0 without the force_en parameter */
 	PMC_SETUP_HOLD,		/* set value's bits before the first reset; restore them last */
+	PMC_SETUP_LEND,		/* write value between reset and start, and rest at the end */
 };
 
 struct pmc_setup_desc {
 	__u32 reg;
 	__u32 value;
+	__u32 rest;
 	__u8 kind;
 };
 
@@ -79,13 +81,20 @@ struct pmc_bank_desc {
 	__u8 units;		/* only for parts with this many instances; 0 is any */
 };
 
+/* How many units of a block one chip has, where amdgpu does not say and chips differ. */
+struct pmc_chip_desc {
+	__u32 gc_version;
+	__u8 units;
+};
+
 /* What owns an instance. */
 enum pmc_scope {
 	PMC_SCOPE_DEVICE,	/* units in the whole GPU, reached through its first XCC */
 	PMC_SCOPE_XCC,		/* units per XCC */
 	PMC_SCOPE_CHANNEL,	/* units per XCC; 0 is the device's number of L2 channels */
-	PMC_SCOPE_SE,
-	PMC_SCOPE_SH,
+	PMC_SCOPE_SE,		/* units per engine */
+	PMC_SCOPE_SH,		/* units per array */
+	PMC_SCOPE_WGP,		/* one for each pair of CUs */
 	PMC_SCOPE_CU,
 	PMC_SCOPE_RB,
 };
@@ -129,14 +138,17 @@ struct pmc_block_desc {
 	const struct pmc_slot_desc *slots;
 	const struct pmc_event_desc *events;
 	const struct pmc_bank_desc *banks;	/* the first that fits the part applies */
+	const struct pmc_chip_desc *chips;	/* if there are any, other chips lack the block */
 	__u16 n_events;
-	__u16 max_selector;			/* the widest that fits every slot */
+	__u16 max_selector;			/* the greatest that every slot can count */
 	__u16 accum[3];				/* selector by enum amdgpu_pmc_accum; 0 if none */
 	__u8 id;				/* enum amdgpu_pmc_block */
 	__u8 domain;				/* index into the architecture's */
 	__u8 scope;
 	__u8 units;				/* see enum pmc_scope */
 	__u8 n_banks;				/* rows of banks[] */
+	__u8 n_chips;
+	__u8 per_cycle;				/* of a selector that has no name; 0 is unknown */
 	__u8 n_slots;
 	__u8 n_rows;				/* of slots[] */
 	__u8 width;				/* bits that a counter is trusted to have */
@@ -147,20 +159,77 @@ struct pmc_block_desc {
 enum pmc_cu_map {
 	PMC_CU_MAP_PLAIN,	/* [xcc][se][sh] */
 	PMC_CU_MAP_FOLDED,	/* [0][se % 4][sh + se / 4] */
+	PMC_CU_MAP_WGP,		/* [0][se % 4][sh + se / 4 * 2], and CUs are steered by their WGP */
 };
+
+/* The bit that keeps the counters' clock running, where amdgpu changes it too. */
+struct pmc_clock_desc {
+	__u32 reg;		/* 0 if there is none */
+	__u32 mask;
+	__u32 safe_mode;	/* RLC_SAFE_MODE, if the bit may change only in that mode */
+	__u8 in_profile;	/* what amdgpu sets it to for a profile level */
+	__u8 either_sense;	/* it is not known to be 1 that keeps the clock running */
+};
+
+/* Firmware switches the core off when it is idle, and then no register may be touched. */
+#define PMC_ARCH_GFXOFF		0x1
+/* amdgpu does not say which L2 channels are harvested. */
+#define PMC_ARCH_HIDES_CHANNELS	0x2
 
 struct pmc_arch_desc {
 	const char *name;			/* "gfx942" */
 	const __u32 *gc_versions;		/* PMC_IP_VERSION()s, ending in 0 */
 	const struct pmc_domain_desc *domains;
 	const struct pmc_block_desc *blocks;
+	struct pmc_clock_desc clock;
 	__u32 family;				/* AMDGPU_FAMILY_*, if it has no IP versions */
 	__u32 index_reg;			/* GRBM_GFX_INDEX */
 	__u16 max_mhz;				/* above any clock that these parts reach */
+	__u8 stages;				/* the AMDGPU_PMC_STAGE_* that it has */
+	__u8 simds;				/* in a CU */
+	__u8 lanes;				/* in a wave, unless a kernel asks for more */
+	__u8 flags;
 	__u8 cu_map;
 	__u8 n_domains;
 	__u8 n_blocks;
 };
+
+/* What decides the number of a block's instances. */
+struct pmc_geometry {
+	__u32 gc_version;	/* 0 if the chip is not known */
+	__u32 shs;		/* per engine */
+	__u32 cu_positions;	/* per array */
+	__u32 rbs;		/* per engine */
+	__u32 channels;		/* per XCC */
+};
+
+/* A block's instances in each engine or, if it lies outside them, in each XCC. */
+static inline unsigned int pmc_block_units(const struct pmc_block_desc *desc,
+					   const struct pmc_geometry *of)
+{
+	unsigned int i;
+
+	for (i = 0; i < desc->n_chips; i++)
+		if (desc->chips[i].gc_version == of->gc_version)
+			return desc->chips[i].units;
+	if (desc->n_chips && of->gc_version)
+		return 0;
+
+	switch (desc->scope) {
+	case PMC_SCOPE_CHANNEL:
+		return desc->units ?: of->channels;
+	case PMC_SCOPE_SH:
+		return of->shs * desc->units;
+	case PMC_SCOPE_WGP:
+		return of->shs * (of->cu_positions / 2);
+	case PMC_SCOPE_CU:
+		return of->shs * of->cu_positions;
+	case PMC_SCOPE_RB:
+		return of->rbs / of->shs * of->shs;
+	default:
+		return desc->units ?: 1;
+	}
+}
 
 extern const struct pmc_arch_desc pmc_archs[];
 extern const unsigned int pmc_n_archs;

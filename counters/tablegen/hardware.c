@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The lines that describe registers: arch, domain, setup, block, slot and bank. */
+/* The lines that describe registers: arch, clock, domain, setup, block, slot, bank and chips. */
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,6 +7,8 @@
 #include "tablegen.h"
 
 #define DEFAULT_WIDTH	48
+#define DEFAULT_SIMDS	4
+#define DEFAULT_LANES	64
 #define MAX_UNITS	AMDGPU_PMC_UNIT_MASK_BITS
 #define MAX_BITS	AMDGPU_PMC_EVENT_BITS
 
@@ -66,15 +68,21 @@ static __u32 parse_field(struct arch *arch, const struct line *line, const char 
 	return parse_reg(arch, line, reg);
 }
 
-static void add_version(struct arch *arch, const struct line *line, const char *text)
+static __u32 parse_version(const struct line *line, const char *text)
 {
-	__u32 *version = allocate(sizeof(*version));
 	unsigned int major, minor, rev;
 	char extra;
 
 	if (sscanf(text, "%2u.%2u.%2u%c", &major, &minor, &rev, &extra) != 3)
 		die(line->place, "'%s' is not a version such as 9.4.3", text);
-	*version = PMC_IP_VERSION(major, minor, rev);
+	return PMC_IP_VERSION(major, minor, rev);
+}
+
+static void add_version(struct arch *arch, const struct line *line, const char *text)
+{
+	__u32 *version = allocate(sizeof(*version));
+
+	*version = parse_version(line, text);
 	list_add(&arch->versions, version);
 }
 
@@ -83,6 +91,7 @@ void hardware_read_arch(struct arch *arch, struct line *line)
 	static const char *const maps[] = {
 		[PMC_CU_MAP_PLAIN] = "plain",
 		[PMC_CU_MAP_FOLDED] = "folded",
+		[PMC_CU_MAP_WGP] = "wgp",
 		NULL
 	};
 	struct setting set;
@@ -98,6 +107,36 @@ void hardware_read_arch(struct arch *arch, struct line *line)
 			arch->desc.max_mhz = line_number(line, set.value, UINT16_MAX);
 		else if (setting_has(&set, "cu_map"))
 			arch->desc.cu_map = line_choice(line, set.value, maps);
+		else if (setting_has(&set, "stages"))
+			arch->desc.stages = line_number(line, set.value, AMDGPU_PMC_STAGE_ALL);
+		else if (setting_has(&set, "simds"))
+			arch->desc.simds = line_number(line, set.value, UINT8_MAX);
+		else if (setting_has(&set, "lanes"))
+			arch->desc.lanes = line_number(line, set.value, UINT8_MAX);
+		else if (setting_is(&set, "gfxoff"))
+			arch->desc.flags |= PMC_ARCH_GFXOFF;
+		else if (setting_is(&set, "hides_channels"))
+			arch->desc.flags |= PMC_ARCH_HIDES_CHANNELS;
+		else
+			setting_refuse(line, &set);
+	}
+}
+
+void hardware_read_clock(struct arch *arch, struct line *line)
+{
+	struct pmc_clock_desc *clock = &arch->desc.clock;
+	struct setting set;
+
+	clock->reg = parse_field(arch, line, line_word(line, "a register"), &clock->mask);
+	if (__builtin_popcount(clock->mask) != 1)
+		die(line->place, "the clock is one bit: write REGISTER/MASK");
+	while (line_setting(line, &set)) {
+		if (setting_has(&set, "safe_mode"))
+			clock->safe_mode = parse_reg(arch, line, set.value);
+		else if (setting_has(&set, "profile"))
+			clock->in_profile = line_number(line, set.value, 1);
+		else if (setting_is(&set, "either_sense"))
+			clock->either_sense = 1;
 		else
 			setting_refuse(line, &set);
 	}
@@ -140,15 +179,22 @@ void hardware_read_setup(struct arch *arch, struct line *line)
 		[PMC_SETUP_STAGES] = "stages",
 		[PMC_SETUP_FORCE_EN] = "force_en",
 		[PMC_SETUP_HOLD] = "hold",
+		[PMC_SETUP_LEND] = "lend",
 		NULL
 	};
 	struct pmc_setup_desc *setup = allocate(sizeof(*setup));
+	struct setting set;
 
 	if (!arch->domain)
 		die(line->place, "setup must follow a domain line");
 	setup->kind = line_choice(line, line_word(line, "the kind"), kinds);
 	setup->reg = read_reg(arch, line);
 	setup->value = line_number(line, line_word(line, "the value"), UINT32_MAX);
+	while (setup->kind == PMC_SETUP_LEND && line_setting(line, &set)) {
+		if (!setting_has(&set, "rest"))
+			setting_refuse(line, &set);
+		setup->rest = line_number(line, set.value, UINT32_MAX);
+	}
 	list_add(&arch->domain->setup, setup);
 }
 
@@ -193,6 +239,7 @@ static void read_block_settings(struct arch *arch, struct line *line)
 		[PMC_SCOPE_CHANNEL] = "channel",
 		[PMC_SCOPE_SE] = "se",
 		[PMC_SCOPE_SH] = "sh",
+		[PMC_SCOPE_WGP] = "wgp",
 		[PMC_SCOPE_CU] = "cu",
 		[PMC_SCOPE_RB] = "rb",
 		NULL
@@ -210,6 +257,12 @@ static void read_block_settings(struct arch *arch, struct line *line)
 			desc->units = line_number(line, set.value, MAX_UNITS);
 		else if (setting_has(&set, "bits"))
 			desc->max_selector = (1 << line_number(line, set.value, MAX_BITS)) - 1;
+		else if (setting_has(&set, "last"))
+			block->last = line_number(line, set.value, UINT16_MAX);
+		else if (setting_has(&set, "slots"))
+			block->usable = line_number(line, set.value, PMC_MAX_SLOTS);
+		else if (setting_has(&set, "max"))
+			desc->per_cycle = line_number(line, set.value, UINT8_MAX);
 		else if (setting_has(&set, "or"))
 			block->select_or = line_number(line, set.value, UINT32_MAX);
 		else if (setting_has(&set, "width"))
@@ -280,6 +333,29 @@ void hardware_read_bank(struct arch *arch, struct line *line)
 	list_add(&arch->block->banks, bank);
 }
 
+void hardware_read_chips(struct arch *arch, struct line *line)
+{
+	struct pmc_chip_desc *chip;
+	struct setting set;
+	__u8 units = 0;
+
+	if (!arch->block)
+		die(line->place, "chips must follow a block line");
+	while (line_setting(line, &set)) {
+		if (setting_has(&set, "units")) {
+			units = line_number(line, set.value, MAX_UNITS);
+			continue;
+		}
+		if (!setting_has(&set, "gc"))
+			setting_refuse(line, &set);
+		if (!units)
+			die(line->place, "units= must come before gc=");
+		chip = allocate(sizeof(*chip));
+		*chip = (struct pmc_chip_desc){ parse_version(line, set.value), units };
+		list_add(&arch->block->chips, chip);
+	}
+}
+
 static void finish_slot(const struct block *block, struct pmc_slot_desc *slot)
 {
 	const struct pmc_block_desc *desc = &block->desc;
@@ -307,6 +383,8 @@ static void finish_block(struct block *block)
 
 	if (!block->about || !block->slots.n)
 		die(place, "%s needs an about line and at least one slot", name);
+	if (block->usable && block->usable < block->slots.n)
+		block->slots.n = block->usable;
 	if (desc->n_slots)
 		desc->flags |= PMC_BLOCK_OWN_REGS;
 	else if (block->slots.n > PMC_MAX_SLOTS)
@@ -318,6 +396,9 @@ static void finish_block(struct block *block)
 		die(place, "%s needs %u slot lines for each instance", name, desc->n_slots);
 	list_each(slot, &block->slots)
 		finish_slot(block, slot);
+	if (block->last > desc->max_selector)
+		die(place, "%s's last= does not fit its bits=", name);
+	desc->max_selector = block->last ?: desc->max_selector;
 }
 
 void hardware_finish(struct arch *arch)
@@ -329,6 +410,9 @@ void hardware_finish(struct arch *arch)
 		die(arch->entry.place, "needs about, and arch with index, max_mhz and gc or family");
 	if (!arch->domains.n || !arch->blocks.n)
 		die(arch->entry.place, "needs a domain and a block");
+	arch->desc.stages = arch->desc.stages ?: AMDGPU_PMC_STAGE_ALL;
+	arch->desc.simds = arch->desc.simds ?: DEFAULT_SIMDS;
+	arch->desc.lanes = arch->desc.lanes ?: DEFAULT_LANES;
 	list_each(block, &arch->blocks)
 		finish_block(block);
 }

@@ -38,8 +38,8 @@ static void print_domains(const struct arch *arch)
 		printf("static const struct pmc_setup_desc %s_%s_setup[] = {\n",
 		       id, domain->entry.name);
 		list_each(setup, &domain->setup)
-			printf("\t{ .reg = %#x, .value = %#x, .kind = %u },\n",
-			       setup->reg, setup->value, setup->kind);
+			printf("\t{ .reg = %#x, .value = %#x, .rest = %#x, .kind = %u },\n",
+			       setup->reg, setup->value, setup->rest, setup->kind);
 		printf(END_ARRAY);
 	}
 
@@ -82,6 +82,16 @@ static void print_banks(const char *id, const struct block *block)
 	printf(END_ARRAY);
 }
 
+static void print_chips(const char *id, const struct block *block)
+{
+	const struct pmc_chip_desc *chip;
+
+	printf("static const struct pmc_chip_desc %s_%s_chips[] = {\n", id, block->entry.name);
+	list_each(chip, &block->chips)
+		printf("\t{ .gc_version = %#x, .units = %u },\n", chip->gc_version, chip->units);
+	printf(END_ARRAY);
+}
+
 static void print_events(const char *id, const struct block *block, bool user)
 {
 	const struct event *event;
@@ -112,6 +122,8 @@ static void print_block(const char *id, const struct block *block)
 	printf("\t  .events = %s_%s_events, .n_events = %u, .max_selector = %u,\n",
 	       id, name, block->events.n, desc->max_selector);
 	printf("\t  .banks = %s_%s_banks, .n_banks = %u,\n", id, name, block->banks.n);
+	printf("\t  .chips = %s_%s_chips, .n_chips = %u, .per_cycle = %u,\n",
+	       id, name, block->chips.n, desc->per_cycle);
 	printf("\t  .accum = { %u, %u, %u },\n", desc->accum[0], desc->accum[1], desc->accum[2]);
 	printf("\t  .domain = %u, .scope = %u, .units = %u, .width = %u },\n",
 	       desc->domain, desc->scope, desc->units, desc->width);
@@ -132,6 +144,7 @@ static void print_arch_arrays(const struct arch *arch, bool user)
 	list_each(block, &arch->blocks) {
 		print_slots(id, block);
 		print_banks(id, block);
+		print_chips(id, block);
 		print_events(id, block, user);
 	}
 	printf("static const struct pmc_block_desc %s_blocks[] = {\n", id);
@@ -158,6 +171,12 @@ static void print_hardware(const struct list *archs, bool user)
 		       id, id, desc->family);
 		printf("\t  .domains = %s_domains, .n_domains = %u,\n", id, arch->domains.n);
 		printf("\t  .blocks = %s_blocks, .n_blocks = %u,\n", id, arch->blocks.n);
+		printf("\t  .clock = { .reg = %#x, .mask = %#x, .safe_mode = %#x,\n",
+		       desc->clock.reg, desc->clock.mask, desc->clock.safe_mode);
+		printf("\t\t     .in_profile = %u, .either_sense = %u },\n",
+		       desc->clock.in_profile, desc->clock.either_sense);
+		printf("\t  .stages = %#x, .simds = %u, .lanes = %u, .flags = %#x,\n",
+		       desc->stages, desc->simds, desc->lanes, desc->flags);
 		printf("\t  .index_reg = %#x, .max_mhz = %u, .cu_map = %u },\n",
 		       desc->index_reg, desc->max_mhz, desc->cu_map);
 	}
@@ -166,7 +185,14 @@ static void print_hardware(const struct list *archs, bool user)
 
 void print_kernel(const struct list *archs)
 {
-	print_hardware(archs, false);
+	struct list known = { 0 };
+	struct arch *arch;
+
+	/* The module cannot hold off GFXOFF yet, so it must not know of such parts. */
+	list_each(arch, archs)
+		if (!(arch->desc.flags & PMC_ARCH_GFXOFF))
+			list_add(&known, arch);
+	print_hardware(&known, false);
 }
 
 static void print_products(const struct arch *arch)

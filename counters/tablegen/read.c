@@ -44,6 +44,8 @@ static const struct keyword {
 	{ "arch", hardware_read_arch, false },
 	{ "bank", hardware_read_bank, true },
 	{ "block", hardware_read_block, false },
+	{ "chips", hardware_read_chips, true },
+	{ "clock", hardware_read_clock, false },
 	{ "constant", analysis_read_constant, false },
 	{ "describe", events_read_meaning, false },
 	{ "domain", hardware_read_domain, false },

@@ -65,8 +65,11 @@ struct block {
 	const char *prefix;	/* of events' names, besides the block's own */
 	struct list slots;	/* of struct pmc_slot_desc */
 	struct list banks;	/* of struct pmc_bank_desc */
+	struct list chips;	/* of struct pmc_chip_desc */
 	struct list events;
 	__u32 select_or;
+	__u16 last;		/* selector, if the field holds greater ones than can be used */
+	__u8 usable;		/* slots, if fewer than it has rows for */
 	bool unbounded;
 };
 
@@ -162,12 +165,14 @@ struct arch *read_arch(const char *root, const char *name);
 
 /* hardware.c */
 void hardware_read_arch(struct arch *arch, struct line *line);
+void hardware_read_clock(struct arch *arch, struct line *line);
 void hardware_read_domain(struct arch *arch, struct line *line);
 void hardware_read_setup(struct arch *arch, struct line *line);
 void hardware_read_block(struct arch *arch, struct line *line);
 void hardware_amend_block(struct arch *arch, struct line *line);
 void hardware_read_slot(struct arch *arch, struct line *line);
 void hardware_read_bank(struct arch *arch, struct line *line);
+void hardware_read_chips(struct arch *arch, struct line *line);
 void hardware_finish(struct arch *arch);
 
 /* events.c */

@@ -60,6 +60,7 @@ static void print_block(const struct pmc_arch_desc *arch, const struct pmc_block
 		[PMC_SCOPE_CHANNEL] = "channel",
 		[PMC_SCOPE_SE] = "se",
 		[PMC_SCOPE_SH] = "sh",
+		[PMC_SCOPE_WGP] = "wgp",
 		[PMC_SCOPE_CU] = "cu",
 		[PMC_SCOPE_RB] = "rb",
 	};
