@@ -6,23 +6,35 @@
 #include "lib/text.h"
 #include "plan/names.h"
 
-#define PART_DEFAULT	"gfx942"
+#define ARCH_DEFAULT	"gfx942"
 
-const char part_help[] =
-	"      --arch ARCH      an architecture or a product, as gfx90a or MI300A; by default\n"
-	"                       this machine's first GPU, or else " PART_DEFAULT "\n"
-	"      --gpu GPU        this GPU, by its number or PCI address\n"
-	"      --pid PID        the first GPU that this process uses\n";
+enum { OPT_ARCH = 256 };
 
-bool part_option(struct part_choice *choice, int opt)
+static error_t arch_option(int key, char *arg, struct argp_state *state)
 {
-	if (opt != PART_OPT_ARCH)
-		return select_option(&choice->devices, opt);
-	choice->arch = optarg;
-	return true;
+	struct arch_choice *choice = state->input;
+
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = &choice->devices;
+	else if (key == OPT_ARCH)
+		choice->arch = arg;
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
 }
 
-static bool part_has_names(const struct target *target, const struct spec *spec)
+static const struct argp_option options[] = {
+	{ "arch", OPT_ARCH, "ARCH", 0,
+	  "Use an architecture or a product, such as gfx90a or MI300A; by default this machine's first GPU, or else "
+	  ARCH_DEFAULT, 0 },
+	{ }
+};
+
+static const struct argp_child children[] = { { .argp = &device_argp }, { } };
+
+const struct argp arch_argp = { .options = options, .parser = arch_option, .children = children };
+
+static bool arch_has_names(const struct target *target, const struct spec *spec)
 {
 	struct map known = { };
 	struct name name;
@@ -44,26 +56,26 @@ static bool part_has_names(const struct target *target, const struct spec *spec)
 }
 
 /* The default if it will do, or else the newest that will. */
-static int part_guess(struct target *target, const struct spec *spec)
+static int arch_guess(struct target *target, const struct spec *spec)
 {
-	if (target_from_name(target, PART_DEFAULT))
+	if (target_from_name(target, ARCH_DEFAULT))
 		return -1;
-	if (part_has_names(target, spec))
+	if (arch_has_names(target, spec))
 		return 0;
 
 	for (unsigned int i = pmc_n_archs; i--;) {
 		target_from_product(target, &pmc_catalogs[i], pmc_catalogs[i].products);
-		if (part_has_names(target, spec)) {
-			diag_note("planning for %s, as " PART_DEFAULT " lacks some of these names",
+		if (arch_has_names(target, spec)) {
+			diag_note("planning for %s, as " ARCH_DEFAULT " lacks some of these names",
 				  pmc_archs[i].name);
 			return 0;
 		}
 	}
-	return target_from_name(target, PART_DEFAULT);
+	return target_from_name(target, ARCH_DEFAULT);
 }
 
 /* With --arch the GPU need not exist, so all that --gpu can give is a number. */
-static int part_by_name(struct part *part, const struct part_choice *choice)
+static int arch_by_name(struct arch_choice *choice)
 {
 	const struct choice *devices = &choice->devices;
 	__u64 gpu = 0;
@@ -73,11 +85,11 @@ static int part_by_name(struct part *part, const struct part_choice *choice)
 		diag_error("with --arch, a GPU is chosen by one number, as in --gpu 3");
 		return EXIT_USAGE;
 	}
-	part->gpu = gpu;
-	return target_from_name(&part->target, choice->arch) ? EXIT_USAGE : EXIT_SUCCESS;
+	choice->gpu = gpu;
+	return target_from_name(&choice->target, choice->arch) ? EXIT_USAGE : EXIT_SUCCESS;
 }
 
-static int part_by_choice(struct part *part, const struct choice *choice, const struct spec *spec)
+static int arch_by_choice(struct arch_choice *choice, const struct spec *spec)
 {
 	struct device *devices = NULL;
 	struct machine machine;
@@ -85,18 +97,18 @@ static int part_by_choice(struct part *part, const struct choice *choice, const 
 	int status;
 
 	status = machine_open(&machine) ? EXIT_FAILURE :
-		 select_devices(&machine, choice, spec, false, &devices, &n);
+		 devices_choose(&machine, &choice->devices, spec, false, &devices, &n);
 	if (!status) {
-		part->target = devices->target;
-		part->gpu = devices->gpu->number;
-		part->others = n - 1;
+		choice->target = devices->target;
+		choice->gpu = devices->gpu->number;
+		choice->others = n - 1;
 	}
 	free(devices);
 	machine_close(&machine);
 	return status;
 }
 
-static bool part_of_machine(struct part *part)
+static bool arch_of_machine(struct arch_choice *choice)
 {
 	struct machine machine;
 
@@ -105,37 +117,36 @@ static bool part_of_machine(struct part *part)
 		return false;
 
 	machine_read(&machine);
-	for (unsigned int i = 0; i < machine.n_gpus && !part->target.catalog; i++) {
-		part->target = machine.gpus[i].target;
-		part->gpu = machine.gpus[i].number;
+	for (unsigned int i = 0; i < machine.n_gpus && !choice->target.catalog; i++) {
+		choice->target = machine.gpus[i].target;
+		choice->gpu = machine.gpus[i].number;
 	}
 	machine_close(&machine);
-	return part->target.catalog;
+	return choice->target.catalog;
 }
 
-int part_choose(struct part *part, const struct part_choice *choice, const struct spec *spec)
+int arch_choose(struct arch_choice *choice, const struct spec *spec)
 {
-	*part = (struct part){ };
 	if (choice->arch)
-		return part_by_name(part, choice);
+		return arch_by_name(choice);
 	if (choice->devices.n_gpus || choice->devices.pid)
-		return part_by_choice(part, &choice->devices, spec);
-	if (part_of_machine(part))
+		return arch_by_choice(choice, spec);
+	if (arch_of_machine(choice))
 		return EXIT_SUCCESS;
 
-	part->gpu = 0;
-	return part_guess(&part->target, spec) ? EXIT_FAILURE : EXIT_SUCCESS;
+	choice->gpu = 0;
+	return arch_guess(&choice->target, spec) ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-void part_describe(const struct part *part, FILE *file)
+void arch_describe(const struct arch_choice *choice, FILE *file)
 {
-	const struct target *target = &part->target;
+	const struct target *target = &choice->target;
 
 	fprintf(file, "%s (", target->catalog->arch->name);
 	if (target->product)
 		fputs(target->product, file);
 	else
-		fprintf(file, "GPU %u", part->gpu);
+		fprintf(file, "GPU %u", choice->gpu);
 	if (target->n_xccs < target->xccs)
 		fprintf(file, ", partition %u", target->first_xcc / target->n_xccs);
 	fputc(')', file);

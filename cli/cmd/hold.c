@@ -1,79 +1,84 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmcctl hold: opts a command's queues in, for a program that counts by itself. */
-#include <stdio.h>
-
 #include "commands.h"
 #include "dispatch/session.h"
-#include "gpu/device.h"
-#include "lib/child.h"
+#include "options.h"
+#include "output/notes.h"
 
-static const char help[] =
-	"usage: pmcctl hold [OPTION]... -- COMMAND [ARGUMENT]...\n\n"
-	"Runs COMMAND so that per-wave counters, such as SQ_WAVES, see its work.  It counts\n"
-	"nothing itself, and warns of processes whose work those counters may have missed.\n\n"
-	"  pmcctl hold -- perf stat -e amdgpu_sq/waves/ ./app\n\n";
+struct hold_options {
+	struct choice choice;
+	char **command;
+};
 
-static void report(struct session *session, const struct device *devices, unsigned int n)
+static error_t hold_option(int key, char *arg, struct argp_state *state)
 {
-	for (unsigned int i = 0; i < n; i++) {
-		const char *note = session_note(session, i, true);
+	struct hold_options *o = state->input;
 
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = &o->choice;
+	else if (key == ARGP_KEY_ARGS)
+		o->command = state->argv + state->next;
+	else if (key == ARGP_KEY_END && !o->command)
+		return diag_usage("there is no command to run");
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static const struct argp_child children[] = { { .argp = &device_argp }, { } };
+
+static const struct argp hold_argp = {
+	.parser = hold_option,
+	.args_doc = "-- COMMAND...",
+	.doc = "Runs COMMAND so that per-wave counters, such as SQ_WAVES, see its work.  It "
+	       "counts nothing itself, and warns of processes whose work those counters may have missed.\v"
+	       "Example: pmcctl hold -- perf stat -e amdgpu_sq/waves/ ./app",
+	.children = children,
+};
+
+static void hold_report(const struct meters *meters, __u64 since)
+{
+	coverage_look(meters->coverage);
+	for (unsigned int i = 0; i < meters->n; i++) {
+		struct figure figure = { };
+		char *note;
+
+		coverage_mark(meters->coverage, i, since, &figure.marks);
+		note = notes_text(&figure);
 		if (note)
-			diag_warn("%s: %s", device_name(&devices[i]).text, note);
+			diag_warn("%s: %s", device_name(&meters->devices[i]).text, note);
+		free(note);
 	}
 }
 
-static int hold(const struct device *devices, unsigned int n, char **command)
+static int hold(struct meters *meters, char **command)
 {
-	struct session_device *held = xcalloc(n, sizeof(*held));
-	struct session_setup setup = { .devices = held, .n_devices = n, .has_command = true };
+	struct session *session = session_new(meters, NULL);
 	struct child child = { .status = EXIT_FAILURE };
-	struct session *session;
+	__u64 since = clock_now();
 
-	for (unsigned int i = 0; i < n; i++) {
-		held[i].kfd_ids = devices[i].kfd_ids;
-		held[i].n_kfd_ids = devices[i].n_kfd_ids;
-	}
 	child_raise_file_limit();
-	session = session_new(&setup);
-	if (!session_begin_pass(session, 0) && !child_start(&child, command, session)) {
-		child_wait(&child, session);
-		report(session, devices, n);
+	coverage_begin(meters->coverage);
+	if (!session_begin_pass(session, 0) &&
+	    !child_start(&child, command, session_variables(session))) {
+		struct waiter waiter = session_waiter(session);
+
+		child.status = wait_for_child(&child, &waiter);
+		hold_report(meters, since);
 	}
-	session_close(session, true);
-	free(held);
+	session_end_pass(session, &(struct marks){ });
+	session_free(session);
 	return child.status;
 }
 
 int cmd_hold(int argc, char **argv)
 {
-	static const struct option options[] = {
-		SELECT_LONG_OPTIONS,
-		{ "help", no_argument, NULL, 'h' },
-		{ }
-	};
-	struct device *devices = NULL;
-	struct choice choice = { };
-	struct machine machine;
-	int opt, status;
-	unsigned int n;
+	struct hold_options o = { };
+	struct meters meters = { };
+	int status = options_parse(&hold_argp, argc, argv, &o) ?:
+		     meters_open(&meters, &o.choice, NULL, COVERAGE_COMMAND, true) ?:
+		     hold(&meters, o.command);
 
-	while ((opt = getopt_long(argc, argv, "+:h", options, NULL)) != -1) {
-		if (opt == 'h') {
-			printf("%s%s", help, select_help);
-			return EXIT_SUCCESS;
-		}
-		if (!select_option(&choice, opt))
-			return diag_bad_option("hold", opt, argv);
-	}
-	if (optind == argc)
-		return diag_usage("hold", "there is no command to run");
-
-	status = machine_open(&machine) ? EXIT_FAILURE :
-		 select_devices(&machine, &choice, NULL, true, &devices, &n);
-	if (!status)
-		status = hold(devices, n, argv + optind);
-	free(devices);
-	machine_close(&machine);
+	meters_close(&meters);
 	return status;
 }

@@ -22,23 +22,14 @@ static const char list_rules[] =
 
 struct listing {
 	const struct target *target;
+	struct arch_choice choice;
+	struct spec *own;	/* the user's metrics */
 	const char *pattern;
 	bool names_only;
 	unsigned int width;
 	char *heading;		/* waits for the first entry under it */
 	unsigned int n_entries;
 };
-
-static void list_usage(void)
-{
-	fputs("usage: pmcctl list [OPTION]... [PATTERN]\n\n"
-	      "Describes the events, metrics and presets of one part.  PATTERN is looked for\n"
-	      "in names and descriptions, in any case; with * or ? it must match a whole name.\n"
-	      "\"@\" lists the presets.\n\n", stdout);
-	fputs(part_help, stdout);
-	fputs("      --metrics FILE   list your own metrics too\n"
-	      "      --names          only the names, one to a line\n", stdout);
-}
 
 static bool list_matches(const struct listing *list, const char *name, const char *description)
 {
@@ -223,52 +214,57 @@ static int list_all(struct listing *list, const struct spec *own)
 	return EXIT_SUCCESS;
 }
 
-static int list_run(int argc, char **argv, struct spec *own)
+static error_t list_option(int key, char *arg, struct argp_state *state)
 {
-	static const struct option options[] = {
-		PART_LONG_OPTIONS,
-		{ "names", no_argument, NULL, OPT_NAMES },
-		{ "metrics", required_argument, NULL, OPT_METRICS },
-		{ "help", no_argument, NULL, 'h' },
-		{ }
-	};
-	struct part_choice choice = { };
-	struct part part;
-	struct listing list = { .target = &part.target, .width = table_style(stdout).width };
-	int opt, status;
+	struct listing *list = state->input;
 
-	while ((opt = getopt_long(argc, argv, ":h", options, NULL)) != -1) {
-		if (opt == 'h') {
-			list_usage();
-			return EXIT_SUCCESS;
-		}
-		if (opt == OPT_NAMES)
-			list.names_only = true;
-		else if (opt == OPT_METRICS && spec_read_metrics(own, optarg))
-			return EXIT_USAGE;
-		else if (opt != OPT_METRICS && !part_option(&choice, opt))
-			return diag_bad_option("list", opt, argv);
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &list->choice;
+		return 0;
+	case OPT_NAMES:
+		list->names_only = true;
+		return 0;
+	case OPT_METRICS:
+		return spec_read_metrics(list->own, arg);
+	case ARGP_KEY_ARG:
+		if (list->pattern)
+			return diag_usage("give one pattern, in quotes if it has blanks or *");
+		list->pattern = arg;
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
 	}
-	if (argc - optind > 1)
-		return diag_usage("list", "give one pattern, in quotes if it has blanks or *");
-
-	list.pattern = argv[optind];
-	status = part_choose(&part, &choice, NULL);
-	if (status)
-		return status;
-
-	if (!list.names_only) {
-		part_describe(&part, stdout);
-		printf(": %s\n", part.target.catalog->description);
-	}
-	return list_all(&list, own);
 }
 
 int cmd_list(int argc, char **argv)
 {
-	struct spec *own = spec_new();
-	int status = list_run(argc, argv, own);
+	static const struct argp_option options[] = {
+		{ "metrics", OPT_METRICS, "FILE", 0, "List your own metrics too", 0 },
+		{ "names", OPT_NAMES, NULL, 0, "Show only the names, one to a line", 0 },
+		{ }
+	};
+	static const struct argp_child children[] = { { .argp = &arch_argp }, { } };
+	static const struct argp argp = {
+		.options = options,
+		.parser = list_option,
+		.args_doc = "[PATTERN]",
+		.doc = "Describes the events, metrics and presets of one architecture.  PATTERN "
+		       "is looked for in names and descriptions, in any case; with * or ? it must match a whole name.  \"@\" lists the presets.",
+		.children = children,
+	};
+	struct listing list = {
+		.target = &list.choice.target,
+		.own = spec_new(),
+		.width = table_style(stdout).width,
+	};
+	int status = options_parse(&argp, argc, argv, &list) ?: arch_choose(&list.choice, NULL);
 
-	spec_free(own);
+	if (!status && !list.names_only) {
+		arch_describe(&list.choice, stdout);
+		printf(": %s\n", list.target->catalog->description);
+	}
+	status = status ?: list_all(&list, list.own);
+	spec_free(list.own);
 	return status;
 }

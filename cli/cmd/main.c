@@ -8,6 +8,7 @@
 #include "lib/diag.h"
 #include "lib/privilege.h"
 #include "lib/text.h"
+#include "options.h"
 
 struct command {
 	const char *name;
@@ -30,7 +31,7 @@ static const struct command commands[] = {
 
 static void usage(FILE *file)
 {
-	fputs("usage: pmcctl COMMAND [OPTION]...\n\n"
+	fputs("Usage: pmcctl COMMAND [OPTION]...\n\n"
 	      "Counts the hardware events of AMD GPUs.\n\n", file);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		fprintf(file, "  %-8s %s\n", commands[i].name, commands[i].summary);
@@ -89,9 +90,5 @@ int main(int argc, char **argv)
 
 	reserve_standard_streams();
 	status = privilege_init(argc, argv) ? EXIT_FAILURE : dispatch(argc, argv);
-	if ((fflush(stdout) || ferror(stdout)) && !status) {
-		diag_error("cannot write to standard output: %m");
-		return EXIT_FAILURE;
-	}
-	return status;
+	return options_finish(status);
 }

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "gpu/device.h"
 #include "gpu/explain.h"
 #include "lib/privilege.h"
+#include "options.h"
 
 enum {
 	OPT_HOLDER = 256,
@@ -19,20 +19,8 @@ struct pause_options {
 	const char *command;
 	struct choice choice;
 	const char *holder;		/* NULL by force */
-	bool resume, force, help;
+	bool resume, force;
 };
-
-static void pause_usage(const struct pause_options *o)
-{
-	printf("usage: pmcctl %s [OPTION]...\n\n%s\n\n", o->command, o->resume ?
-	       "Ends a pause.  Counting goes on once every holder has resumed." :
-	       "Stops all counting, and leaves the registers alone until \"pmcctl resume\".");
-	fputs(select_help, stdout);
-	fputs("      --holder NAME    whose pause it is; by default the user's name\n", stdout);
-	if (o->resume)
-		fputs("      --force          end every pause, and take the counters even if another\n"
-		      "                       profiler left them running\n", stdout);
-}
 
 static const char *default_holder(void)
 {
@@ -51,37 +39,33 @@ static bool holder_is_valid(const char *name)
 	return *name && strlen(name) <= AMDGPU_PMC_HOLDER_LEN;
 }
 
-static int pause_parse(struct pause_options *o, int argc, char **argv)
+static int pause_check(struct pause_options *o)
 {
-	static const struct option options[] = {
-		SELECT_LONG_OPTIONS,
-		{ "holder", required_argument, NULL, OPT_HOLDER },
-		{ "force", no_argument, NULL, OPT_FORCE },
-		{ "help", no_argument, NULL, 'h' },
-		{ }
-	};
-	int opt;
-
-	while ((opt = getopt_long(argc, argv, ":h", options, NULL)) != -1) {
-		if (opt == 'h')
-			o->help = true;
-		else if (opt == OPT_HOLDER)
-			o->holder = optarg;
-		else if (opt == OPT_FORCE && o->resume)
-			o->force = true;
-		else if (!select_option(&o->choice, opt))
-			return diag_bad_option(o->command, opt, argv);
-	}
-	if (optind < argc)
-		return diag_usage(o->command, "unexpected \"%s\": a GPU follows --gpu", argv[optind]);
 	if (o->force && o->holder)
-		return diag_usage(o->command, "--force ends every holder's pause: drop --holder");
+		return diag_usage("--force ends every holder's pause: drop --holder");
 
 	if (!o->force && !o->holder)
 		o->holder = default_holder();
 	if (o->holder && !holder_is_valid(o->holder))
-		return diag_usage(o->command, "--holder takes 1 to %d printable ASCII characters",
+		return diag_usage("--holder takes 1 to %d printable ASCII characters",
 				  AMDGPU_PMC_HOLDER_LEN);
+	return 0;
+}
+
+static error_t pause_option(int key, char *arg, struct argp_state *state)
+{
+	struct pause_options *o = state->input;
+
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = &o->choice;
+	else if (key == OPT_HOLDER)
+		o->holder = arg;
+	else if (key == OPT_FORCE)
+		o->force = true;
+	else if (key == ARGP_KEY_ARG)
+		return diag_usage("unexpected \"%s\": a GPU follows --gpu", arg);
+	else
+		return key == ARGP_KEY_END ? pause_check(o) : ARGP_ERR_UNKNOWN;
 	return 0;
 }
 
@@ -90,7 +74,7 @@ static int pause_complain(const struct pause_options *o, const struct machine *m
 {
 	if (err != -EPERM)
 		return diag_error("cannot %s GPU %u: %s", o->command, gpu->number,
-				  client_error(machine->client, err));
+				  netlink_error(machine->netlink, err));
 
 	diag_error("not permitted to %s: it affects every user, and needs CAP_PERFMON", o->command);
 	return diag_hint("run it as root%s", privilege_is_lent() ?
@@ -104,7 +88,8 @@ static void resume_tell_holders(struct machine *machine, const bool *chosen)
 	char *state;
 
 	for (unsigned int i = 0; i < machine->n_gpus; i++) {
-		if (!chosen[i] || client_get_gpu(machine->client, machine->gpus[i].number, &gpu) ||
+		if (!chosen[i] ||
+		    netlink_get_gpu(machine->netlink, machine->gpus[i].number, &gpu) ||
 		    !gpu.n_holders)
 			continue;
 		state = explain_state(&gpu);
@@ -123,7 +108,7 @@ static int pause_apply(const struct pause_options *o, struct machine *machine, c
 
 		if (!chosen[i])
 			continue;
-		err = (o->resume ? client_resume : client_pause)(machine->client, gpu->number,
+		err = (o->resume ? netlink_resume : netlink_pause)(machine->netlink, gpu->number,
 								 o->holder);
 		done |= !err;
 		if (err && !(o->resume && err == -ENOENT))
@@ -141,21 +126,34 @@ static int pause_apply(const struct pause_options *o, struct machine *machine, c
 
 static int pause_command(int argc, char **argv, bool resume)
 {
+	/* pause has all but the first. */
+	static const struct argp_option list[] = {
+		{ "force", OPT_FORCE, NULL, 0,
+		  "End every pause, and take the counters even if another profiler left them "
+		  "running", 0 },
+		{ "holder", OPT_HOLDER, "NAME", 0, "Say whose pause it is; by default the user's",
+		  0 },
+		{ }
+	};
+	static const struct argp_child children[] = { { .argp = &device_argp }, { } };
+	const struct argp argp = {
+		.options = list + !resume,
+		.parser = pause_option,
+		.doc = resume ? "Ends a pause.  Counting goes on once every holder has resumed." :
+		       "Stops all counting, and leaves the registers alone until \"pmcctl resume\".",
+		.children = children,
+	};
 	struct pause_options options = { .command = argv[0], .resume = resume };
-	int status = pause_parse(&options, argc, argv);
 	struct machine machine;
 	bool *chosen;
+	int status;
 
-	if (status)
-		return status;
-	if (options.help) {
-		pause_usage(&options);
-		return EXIT_SUCCESS;
-	}
+	if (options_parse(&argp, argc, argv, &options))
+		return EXIT_USAGE;
 
 	status = machine_open(&machine) ? EXIT_FAILURE : EXIT_SUCCESS;
 	chosen = xcalloc(machine.n_gpus + 1, sizeof(*chosen));
-	status = status ?: select_gpus(&machine, &options.choice, chosen) ?:
+	status = status ?: gpus_choose(&machine, &options.choice, chosen) ?:
 		 pause_apply(&options, &machine, chosen);
 	free(chosen);
 	machine_close(&machine);

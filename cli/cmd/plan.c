@@ -14,50 +14,53 @@ enum {
 };
 
 struct plan_options {
-	struct what what;
-	struct part_choice part;
-	bool perf, print, help;
+	struct spec *spec;
+	struct arch_choice choice;
+	bool perf, print;
 };
 
-static void plan_usage(void)
-{
-	fputs("usage: pmcctl plan (-i SPEC | -e NAMES) [OPTION]...\n\n"
-	      "Shows the passes that a spec takes, the counters that each uses, and what\n"
-	      "its filters mean.\n\n", stdout);
-	fputs(what_help, stdout);
-	fputs(part_help, stdout);
-	fputs("      --perf           print a shell script that counts the same with perf stat\n"
-	      "      --print          print the plan as a spec, with one pass to a line\n", stdout);
-}
+static const struct argp_option options[] = {
+	{ "perf", OPT_PERF, NULL, 0, "Print a shell script that counts the same with perf stat",
+	  0 },
+	{ "print", OPT_PRINT, NULL, 0, "Print the plan as a spec, with one pass to a line", 0 },
+	{ }
+};
 
-static int plan_parse(struct plan_options *o, int argc, char **argv)
+static error_t plan_option(int key, char *arg, struct argp_state *state)
 {
-	static const struct option options[] = {
-		WHAT_LONG_OPTIONS,
-		PART_LONG_OPTIONS,
-		{ "perf", no_argument, NULL, OPT_PERF },
-		{ "print", no_argument, NULL, OPT_PRINT },
-		{ "help", no_argument, NULL, 'h' },
-		{ }
-	};
-	int opt;
+	struct plan_options *o = state->input;
 
-	while ((opt = getopt_long(argc, argv, ":h" WHAT_SHORT_OPTIONS, options, NULL)) != -1) {
-		if (opt == 'h')
-			o->help = true;
-		else if (opt == OPT_PERF)
-			o->perf = true;
-		else if (opt == OPT_PRINT)
-			o->print = true;
-		else if (!part_option(&o->part, opt) && what_option(&o->what, "plan", opt, argv))
-			return EXIT_USAGE;
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = o->spec;
+		state->child_inputs[1] = &o->choice;
+		return 0;
+	case OPT_PERF:
+		o->perf = true;
+		return 0;
+	case OPT_PRINT:
+		o->print = true;
+		return 0;
+	case ARGP_KEY_ARG:
+		return diag_usage("unexpected \"%s\": a spec follows -i", arg);
+	case ARGP_KEY_END:
+		if (o->perf && o->print)
+			return diag_usage("give either --perf or --print, not both");
+		return spec_options_finish(o->spec, NULL);
+	default:
+		return ARGP_ERR_UNKNOWN;
 	}
-	if (optind < argc)
-		return diag_usage("plan", "unexpected \"%s\": a spec follows -i", argv[optind]);
-	if (o->perf && o->print)
-		return diag_usage("plan", "give either --perf or --print, not both");
-	return 0;
 }
+
+static const struct argp_child children[] = { { .argp = &spec_argp }, { .argp = &arch_argp }, { } };
+
+static const struct argp plan_argp = {
+	.options = options,
+	.parser = plan_option,
+	.doc = "Shows the passes that -i or -e takes, the counters that each uses, and what its "
+	       "filters mean.",
+	.children = children,
+};
 
 static void plan_put_field(const char *label, struct text_stream *text, unsigned int width)
 {
@@ -175,14 +178,15 @@ static void plan_put_pass(const struct plan *plan, const struct plan_pass *pass,
 		puts("  note   some blocks may stay at zero: \"pmcctl doctor\" finds out");
 }
 
-static void plan_put(const struct plan *plan, const struct spec *spec, const struct part *part)
+static void plan_put(const struct plan *plan, const struct spec *spec,
+		     const struct arch_choice *choice)
 {
 	unsigned int width = table_style(stdout).width, values = 0;
 
 	for (unsigned int i = 0; i < plan->n_passes; i++)
 		values += plan->passes[i].n_values;
 
-	part_describe(part, stdout);
+	arch_describe(choice, stdout);
 	printf(": %u pass%s, %u value%s\n", plan->n_passes, text_plural(plan->n_passes, "es"),
 	       values, text_plural(values, "s"));
 	printf("passes as written %u, lower bound %u", plan->n_written, plan->lower_bound);
@@ -209,15 +213,15 @@ static void plan_put_spec(const struct plan *plan, const struct spec *spec)
 		planned.passes[i].n_items = plan->passes[i].n_items;
 		planned.passes[i].filter = plan->passes[i].filter;
 	}
-	if (spec->reading)
+	if (plan->indexing)
 		diag_note("read this spec with --index=%s to keep the meaning of NAME[i]",
-			  spec->reading == SPEC_READING_FLAT ? "flat" : "unit");
+			  plan->indexing == SPEC_INDEXING_FLAT ? "flat" : "unit");
 	spec_print(&planned, stdout);
 	free(planned.passes);
 }
 
 /* perf sees neither dispatches nor the numbers that ROCm gives to devices. */
-static int plan_check_perf(const struct spec *spec, const struct part_choice *choice)
+static int plan_check_perf(const struct spec *spec, const struct arch_choice *choice)
 {
 	if (spec_has_filter(spec)) {
 		diag_error("perf stat cannot obey this spec's filters, as it sees no dispatches");
@@ -230,23 +234,23 @@ static int plan_check_perf(const struct spec *spec, const struct part_choice *ch
 	return 0;
 }
 
-static int plan_run(struct spec *spec, const struct plan_options *o)
+static int plan_run(struct spec *spec, struct plan_options *o)
 {
+	struct arch_choice *choice = &o->choice;
 	struct plan *plan;
-	struct part part;
 	int status;
 
 	spec->literal = o->perf;
-	if (o->perf && plan_check_perf(spec, &o->part))
+	if (o->perf && plan_check_perf(spec, choice))
 		return EXIT_USAGE;
-	status = part_choose(&part, &o->part, spec);
+	status = arch_choose(choice, spec);
 	if (status)
 		return status;
-	if (part.others && o->perf)
-		return diag_usage("plan", "--perf writes the commands for one GPU at a time");
-	if (part.others)
-		diag_note("this is the plan of the first of %u devices", part.others + 1);
-	plan = plan_new(spec, &part.target);
+	if (choice->others && o->perf)
+		return diag_usage("--perf writes the commands for one GPU at a time");
+	if (choice->others)
+		diag_note("this is the plan of the first of %u devices", choice->others + 1);
+	plan = plan_new(spec, &choice->target);
 	if (!plan)
 		return EXIT_USAGE;
 
@@ -254,11 +258,11 @@ static int plan_run(struct spec *spec, const struct plan_options *o)
 		puts("#!/bin/sh\n"
 		     "# Give this script the command to count.  PERF_FLAGS are added to perf stat.\n"
 		     "set -e");
-		plan_print_perf(plan, part.gpu, stdout);
+		plan_print_perf(plan, choice->gpu, stdout);
 	} else if (o->print) {
 		plan_put_spec(plan, spec);
 	} else {
-		plan_put(plan, spec, &part);
+		plan_put(plan, spec, choice);
 	}
 	plan_free(plan);
 	return EXIT_SUCCESS;
@@ -266,21 +270,9 @@ static int plan_run(struct spec *spec, const struct plan_options *o)
 
 int cmd_plan(int argc, char **argv)
 {
-	struct plan_options options = { };
-	int status = plan_parse(&options, argc, argv);
-	struct spec *spec;
+	struct plan_options o = { .spec = spec_new() };
+	int status = options_parse(&plan_argp, argc, argv, &o) ?: plan_run(o.spec, &o);
 
-	if (status)
-		return status;
-	if (options.help) {
-		plan_usage();
-		return EXIT_SUCCESS;
-	}
-
-	spec = what_load(&options.what, "plan", NULL);
-	if (!spec)
-		return EXIT_USAGE;
-	status = plan_run(spec, &options);
-	spec_free(spec);
+	spec_free(o.spec);
 	return status;
 }

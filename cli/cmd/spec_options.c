@@ -3,95 +3,54 @@
 
 #include "spec_options.h"
 
-const char what_help[] =
-	"  -i, --input SPEC     a rocprof spec as text, YAML or JSON; - is standard input\n"
-	"  -i @PRESET           a preset, of those that \"pmcctl list @\" shows\n"
-	"  -e, --events NAMES   events and metrics, as in TCC_MISS[73],TCC_REQ[*],FETCH_SIZE\n"
-	"      --metrics FILE   metrics of your own, as lines of NAME = formula\n"
-	"      --pack           use the fewest passes, whatever the spec's lines\n"
-	"      --index flat|unit\n"
-	"                       NAME[i] is instance i of the GPU, or unit i of every XCC and SE\n";
+enum { OPT_METRICS = 256, OPT_PACK, OPT_INDEX };
 
-static int what_append(const char **list, unsigned int *n, const char *command, const char *option)
-{
-	if (*n == WHAT_MAX_REPEATS)
-		return diag_usage(command, "%s is given more than %d times", option,
-				  WHAT_MAX_REPEATS);
-	list[(*n)++] = optarg;
-	return 0;
-}
+static const struct argp_option options[] = {
+	{ "input", 'i', "SPEC", 0,
+	  "Count a rocprof spec, as text, YAML or JSON (- is standard input), or one of the "
+	  "presets that \"pmcctl list @\" shows", 0 },
+	{ "events", 'e', "NAMES", 0,
+	  "Count events and metrics, as in TCC_MISS[73],FETCH_SIZE; -i and -e may be repeated "
+	  "and mixed", 0 },
+	{ "metrics", OPT_METRICS, "FILE", 0,
+	  "Read metrics of your own: lines of NAME = formula, or rocprof's definitions", 0 },
+	{ "pack", OPT_PACK, NULL, 0, "Use the fewest passes, whatever the spec's lines", 0 },
+	{ "index", OPT_INDEX, "flat|unit", 0,
+	  "Take NAME[i] as instance i of the GPU, or as unit i of every XCC and shader engine", 0 },
+	{ }
+};
 
-static int what_take(struct what *what, const char *command, int opt, char **argv)
+static error_t spec_option(int key, char *arg, struct argp_state *state)
 {
-	switch (opt) {
+	struct spec *spec = state->input;
+
+	switch (key) {
 	case 'i':
-		if (what->input)
-			return diag_usage(command, "-i is given twice");
-		what->input = optarg;
-		return 0;
+		return spec_read_input(spec, arg);
 	case 'e':
-		return what_append(what->events, &what->n_events, command, "-e");
-	case WHAT_OPT_METRICS:
-		return what_append(what->metrics, &what->n_metrics, command, "--metrics");
-	case WHAT_OPT_PACK:
-		what->pack = true;
+		return spec_read_names(spec, arg);
+	case OPT_METRICS:
+		return spec_read_metrics(spec, arg);
+	case OPT_PACK:
+		spec->pack = true;
 		return 0;
-	case WHAT_OPT_INDEX:
-		if (!strcasecmp(optarg, "flat"))
-			what->reading = SPEC_READING_FLAT;
-		else if (!strcasecmp(optarg, "unit"))
-			what->reading = SPEC_READING_UNIT;
-		else
-			return diag_usage(command, "--index takes flat or unit, not \"%s\"", optarg);
+	case OPT_INDEX:
+		if (strcasecmp(arg, "flat") && strcasecmp(arg, "unit"))
+			return diag_usage("--index takes flat or unit, not \"%s\"", arg);
+		spec->indexing = strcasecmp(arg, "flat") ? SPEC_INDEXING_UNIT : SPEC_INDEXING_FLAT;
 		return 0;
 	default:
-		return diag_bad_option(command, opt, argv);
+		return ARGP_ERR_UNKNOWN;
 	}
 }
 
-int what_option(struct what *what, const char *command, int opt, char **argv)
+const struct argp spec_argp = { .options = options, .parser = spec_option };
+
+int spec_options_finish(struct spec *spec, const char *fallback)
 {
-	return what_take(what, command, opt, argv) ? -1 : 0;
-}
-
-static int what_read(const struct what *what, const char *input, struct spec *spec)
-{
-	for (unsigned int i = 0; i < what->n_metrics; i++)
-		if (spec_read_metrics(spec, what->metrics[i]))
-			return -1;
-	for (unsigned int i = 0; i < what->n_events; i++)
-		if (spec_read_names(spec, what->events[i]))
-			return -1;
-
-	if (what->n_events)
-		spec->reading = spec->reading ?: SPEC_READING_FLAT;
-	else if (*input == '@')
-		spec->preset = pool_strdup(&spec->pool, input + 1);
-	else
-		return spec_read_file(spec, input);
-	return 0;
-}
-
-struct spec *what_load(const struct what *what, const char *command, const char *fallback)
-{
-	const char *input = what->input ?: fallback;
-	struct spec *spec;
-
-	if (what->input && what->n_events) {
-		diag_usage(command, "give either -i or -e, not both");
-		return NULL;
-	}
-	if (!input && !what->n_events) {
-		diag_usage(command, "say what to count, with -i SPEC, -i @PRESET or -e NAMES");
-		return NULL;
-	}
-
-	spec = spec_new();
-	spec->reading = what->reading;
-	spec->pack = what->pack;
-	if (what_read(what, input, spec)) {
-		spec_free(spec);
-		return NULL;
-	}
-	return spec;
+	if (spec->n_passes)
+		return 0;
+	if (!fallback)
+		return diag_usage("say what to count, with -i SPEC, -i @PRESET or -e NAMES");
+	return spec_read_input(spec, fallback) ? EXIT_USAGE : 0;
 }

@@ -4,15 +4,18 @@
 #include <string.h>
 
 #include "commands.h"
-#include "gpu/device.h"
 #include "gpu/explain.h"
 #include "lib/text.h"
+#include "options.h"
 #include "output/table.h"
 
 #define STATUS_INDENT	13
 
-enum {
-	OPT_STATS = 256,
+enum { OPT_STATS = 256 };
+
+struct status_options {
+	struct choice choice;
+	bool stats;
 };
 
 static const char * const class_names[] = {
@@ -37,14 +40,6 @@ static const char * const stat_names[__AMDGPU_PMC_STAT_COUNT] = {
 	[AMDGPU_PMC_STAT_FAULTS] = "impossible values",
 	[AMDGPU_PMC_STAT_FOREIGN] = "times that another profiler was found",
 };
-
-static void status_usage(void)
-{
-	fputs("usage: pmcctl status [OPTION]...\n\n"
-	      "Shows each GPU's state, shape and partitions, and who holds its counters.\n\n", stdout);
-	fputs(select_help, stdout);
-	fputs("      --stats          add the module's statistics\n", stdout);
-}
 
 /* Only the first line of a field has its label. */
 static void put_label(const char **label)
@@ -102,8 +97,11 @@ static void put_rocm_device(const struct machine *machine, const struct rocm_dev
 		printf("device %d", device->number);
 	else
 		fputs(device->index >= 0 ? "hidden" : "no access to its render node", stdout);
-	if (machine->filter && device->index >= 0)
-		printf(" (%d without ROCR_VISIBLE_DEVICES)", device->index);
+	if (*machine->filter && device->index >= 0) {
+		printf(" (%d without ", device->index);
+		text_put_printable(stdout, machine->filter);
+		putchar(')');
+	}
 	printf(", KFD node %u", device->node);
 	if (device->uuid)
 		printf(", GPU-%016llx", device->uuid);
@@ -156,19 +154,19 @@ static void put_claim(const struct gpu *gpu, const struct claim *claim)
 	free(who);
 }
 
-static void put_slots(struct client *client, const struct gpu *gpu)
+static void put_slots(struct netlink *netlink, const struct gpu *gpu)
 {
 	const char *label = "slots";
 	struct claim *claims;
 	unsigned int n;
-	int err = client_get_claims(client, gpu->number, &claims, &n);
+	int err = netlink_get_claims(netlink, gpu->number, &claims, &n);
 
 	if (!n) {
 		put_label(&label);
 		if (err == -EACCES)
 			puts("shown only to those who may count");
 		else
-			puts(err ? client_error(client, err) : "all free");
+			puts(err ? netlink_error(netlink, err) : "all free");
 		return;
 	}
 
@@ -184,15 +182,15 @@ static void put_slots(struct client *client, const struct gpu *gpu)
 	free(claims);
 }
 
-static int put_stats(struct client *client, const struct gpu *gpu)
+static int put_stats(struct netlink *netlink, const struct gpu *gpu)
 {
 	__u64 stats[__AMDGPU_PMC_STAT_COUNT];
-	int err = client_get_stats(client, gpu->number, stats);
+	int err = netlink_get_stats(netlink, gpu->number, stats);
 	const char *label = "stats";
 
 	if (err)
 		return diag_error("cannot get the statistics of GPU %u: %s", gpu->number,
-				  client_error(client, err));
+				  netlink_error(netlink, err));
 	for (size_t i = 0; i < ARRAY_SIZE(stats); i++) {
 		if (!stat_names[i])
 			continue;
@@ -220,8 +218,8 @@ static int put_gpu(const struct machine *machine, const struct gpu *gpu, bool st
 	put_rocm(machine, gpu);
 	put_constants(&gpu->target);
 	put_blocks(&gpu->target);
-	put_slots(machine->client, gpu);
-	return stats ? put_stats(machine->client, gpu) : 0;
+	put_slots(machine->netlink, gpu);
+	return stats ? put_stats(machine->netlink, gpu) : 0;
 }
 
 static int status_show(const struct choice *choice, bool stats)
@@ -231,7 +229,7 @@ static int status_show(const struct choice *choice, bool stats)
 	bool *chosen = xcalloc(machine.n_gpus + 1, sizeof(*chosen));
 	unsigned int shown = 0;
 
-	status = status ?: select_gpus(&machine, choice, chosen);
+	status = status ?: gpus_choose(&machine, choice, chosen);
 	for (unsigned int i = 0; i < machine.n_gpus && !status; i++) {
 		if (!chosen[i])
 			continue;
@@ -245,29 +243,35 @@ static int status_show(const struct choice *choice, bool stats)
 	return status;
 }
 
+static error_t status_option(int key, char *arg, struct argp_state *state)
+{
+	struct status_options *o = state->input;
+
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = &o->choice;
+	else if (key == OPT_STATS)
+		o->stats = true;
+	else if (key == ARGP_KEY_ARG)
+		return diag_usage("unexpected \"%s\": a GPU follows --gpu", arg);
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
 int cmd_status(int argc, char **argv)
 {
-	static const struct option options[] = {
-		SELECT_LONG_OPTIONS,
-		{ "stats", no_argument, NULL, OPT_STATS },
-		{ "help", no_argument, NULL, 'h' },
+	static const struct argp_option options[] = {
+		{ "stats", OPT_STATS, NULL, 0, "Add the module's statistics", 0 },
 		{ }
 	};
-	struct choice choice = { };
-	bool stats = false;
-	int opt;
+	static const struct argp_child children[] = { { .argp = &device_argp }, { } };
+	static const struct argp argp = {
+		.options = options,
+		.parser = status_option,
+		.doc = "Shows each GPU's state, shape and partitions, and who holds its counters.",
+		.children = children,
+	};
+	struct status_options o = { };
 
-	while ((opt = getopt_long(argc, argv, ":h", options, NULL)) != -1) {
-		if (opt == 'h') {
-			status_usage();
-			return EXIT_SUCCESS;
-		}
-		if (opt == OPT_STATS)
-			stats = true;
-		else if (!select_option(&choice, opt))
-			return diag_bad_option("status", opt, argv);
-	}
-	if (optind < argc)
-		return diag_usage("status", "unexpected \"%s\": a GPU follows --gpu", argv[optind]);
-	return status_show(&choice, stats);
+	return options_parse(&argp, argc, argv, &o) ?: status_show(&o.choice, o.stats);
 }

@@ -8,9 +8,7 @@
 
 #include "commands.h"
 #include "count/meters.h"
-#include "lib/signals.h"
 #include "lib/text.h"
-#include "lib/wait.h"
 #include "output/table.h"
 #include "spec_options.h"
 
@@ -23,15 +21,12 @@
 #define ERASE_SCREEN		"\033[2J"
 #define PLAIN			"\033[m"
 
-enum {
-	OPT_DURATION = 256,
-};
+enum { OPT_DURATION = 256 };
 
 struct watch_options {
-	struct what what;
+	struct spec *spec;
 	struct choice choice;
 	__u64 interval, duration, count;	/* the last two are 0 if not given */
-	bool help;
 };
 
 /* The latest rates of one pass, on all devices. */
@@ -49,57 +44,51 @@ struct watch {
 	__u64 start, frames;
 };
 
-static void watch_usage(void)
-{
-	fputs("usage: pmcctl watch [-i SPEC | -e NAMES] [OPTION]...\n\n"
-	      "Shows rates, and a heat map for each event that is given by instance, until it\n"
-	      "is interrupted.  The default spec is " WATCH_DEFAULT_SPEC ".\n\n", stdout);
-	fputs(what_help, stdout);
-	fputs(select_help, stdout);
-	printf("  -I, --interval MS    time between updates; by default %d\n"
-	       "  -n, --count N        stop after N updates\n"
-	       "      --duration S     stop after S seconds\n", WATCH_DEFAULT_MS);
-}
+static const struct argp_option options[] = {
+	{ "interval", 'I', "MS", 0, "Update every MS milliseconds; by default 1000", 0 },
+	{ "count", 'n', "N", 0, "Stop after N updates", 0 },
+	{ "duration", OPT_DURATION, "S", 0, "Stop after S seconds", 0 },
+	{ }
+};
 
-static int watch_option(struct watch_options *o, int opt, char **argv)
+static error_t watch_option(int key, char *arg, struct argp_state *state)
 {
-	switch (opt) {
-	case 'h':
-		o->help = true;
+	struct watch_options *o = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = o->spec;
+		state->child_inputs[1] = &o->choice;
 		return 0;
 	case 'I':
-		return pace_parse_interval("watch", optarg, &o->interval);
+		return options_interval(arg, &o->interval);
 	case OPT_DURATION:
-		return pace_parse_duration("watch", optarg, &o->duration);
+		return options_seconds("--duration", arg, 0.001, &o->duration);
 	case 'n':
-		if (!text_to_u64(optarg, UINT_MAX, &o->count) || !o->count)
-			return diag_usage("watch", "-n takes a number above 0, not \"%s\"", optarg);
+		if (!text_to_u64(arg, UINT_MAX, &o->count) || !o->count)
+			return diag_usage("-n takes a number above 0, not \"%s\"", arg);
 		return 0;
+	case ARGP_KEY_ARG:
+		return diag_usage("unexpected \"%s\": watch runs no command", arg);
+	case ARGP_KEY_END:
+		return spec_options_finish(o->spec, WATCH_DEFAULT_SPEC);
 	default:
-		return select_option(&o->choice, opt) ? 0 : what_option(&o->what, "watch", opt, argv);
+		return ARGP_ERR_UNKNOWN;
 	}
 }
 
-static int watch_parse(struct watch_options *o, int argc, char **argv)
-{
-	static const struct option options[] = {
-		WHAT_LONG_OPTIONS,
-		SELECT_LONG_OPTIONS,
-		{ "interval", required_argument, NULL, 'I' },
-		{ "count", required_argument, NULL, 'n' },
-		{ "duration", required_argument, NULL, OPT_DURATION },
-		{ "help", no_argument, NULL, 'h' },
-		{ }
-	};
-	int opt;
+static const struct argp_child children[] = {
+	{ .argp = &spec_argp }, { .argp = &device_argp }, { }
+};
 
-	while ((opt = getopt_long(argc, argv, ":hI:n:" WHAT_SHORT_OPTIONS, options, NULL)) != -1)
-		if (watch_option(o, opt, argv))
-			return EXIT_USAGE;
-	if (optind < argc)
-		return diag_usage("watch", "unexpected \"%s\": watch runs no command", argv[optind]);
-	return 0;
-}
+static const struct argp watch_argp = {
+	.options = options,
+	.parser = watch_option,
+	.doc = "Shows rates, and a heat map for each event that is given by instance, until it "
+	       "is interrupted.  The default spec is "
+	       WATCH_DEFAULT_SPEC ".",
+	.children = children,
+};
 
 /*
  * FETCH_SIZE grows with the time counted and a hit rate does not.  Nothing in a formula
@@ -119,47 +108,42 @@ static bool metric_is_amount(const struct plan_value *value, unsigned int n_even
 	return result[0].kind && result[1].kind && fabs(result[1].real / result[0].real - 2) < 1e-6;
 }
 
-static void record_make_rate(struct record *record, struct pool *pool, const struct group *group)
+static void record_make_rate(struct record *record, struct pool *pool,
+			     const struct reading *reading)
 {
-	struct plan_value *source;
-
-	if (!record->value.kind)
+	if (!record->value.number.kind)
 		return;
 	if (record->source->kind == PLAN_VALUE_METRIC &&
-	    !metric_is_amount(record->source, group->n_events))
+	    !metric_is_amount(record->source, reading->n))
 		return;
 
-	record->value = number_real(record->value.real * NSEC_PER_SEC / group->covered);
-	source = pool_calloc(pool, 1, sizeof(*source));
-	*source = *record->source;
-	source->unit_name = pool_printf(pool, "%s/s", source->unit_name ?: "");
-	record->source = source;
+	record->value.number = number_real(record->value.number.real / reading->seconds);
+	record->unit = pool_printf(pool, "%s/s", record->source->unit_name ?: "");
 }
 
-static void view_add(struct view *view, struct meters *meters, unsigned int i)
+static void view_add(struct view *view, const struct meter *meter, bool several_passes)
 {
-	const struct meter *meter = &meters->each[i];
-	struct record *records = meters_records(meters, i, &view->pool, NULL);
-
 	for (unsigned int v = 0; v < meter->pass->n_values; v++) {
-		record_make_rate(&records[v], &view->pool, meter->group);
-		if (meters->n_passes == 1)
-			records[v].pass = -1;
-		*POOL_PUSH(&view->pool, view->records, view->n) = records[v];
+		struct record record = record_of_value(meter->device, meter->pass, v,
+						       &meter->reading);
+
+		record_make_rate(&record, &view->pool, &meter->reading);
+		if (!several_passes)
+			record.pass = -1;
+		*POOL_PUSH(&view->pool, view->records, view->n) = record;
 	}
 }
 
 static int view_update(struct view *view, struct meters *meters)
 {
-	if (meters_sample(meters))
+	if (meters_read(meters))
 		return -1;
 
 	pool_free(&view->pool);
 	*view = (struct view){ };
 	for (unsigned int i = 0; i < meters->n; i++)
 		if (meters->each[i].pass)
-			view_add(view, meters, i);
-	session_restart_notes(meters->session);
+			view_add(view, &meters->each[i], meters->n_passes > 1);
 	return 0;
 }
 
@@ -178,7 +162,8 @@ static char *watch_frame(const struct watch *watch, const struct view *only)
 			*POOL_PUSH(&pool, records, n) = v->records[i];
 
 	snprintf(title, sizeof(title), "Rates at %.1f s, every %g s%s",
-		 (group_now() - watch->start) / NSEC_PER_SEC, watch->options->interval / NSEC_PER_SEC,
+		 (clock_now() - watch->start) / NSEC_PER_SEC,
+		 watch->options->interval / NSEC_PER_SEC,
 		 watch->meters.n_passes > 1 ? "; the passes take turns" : "");
 	style.rates = true;
 	text_begin(&frame);
@@ -235,14 +220,16 @@ static int watch_draw(struct watch *watch, const struct view *updated)
 static int watch_begin_pass(struct meters *meters, unsigned int pass)
 {
 	meters_close_pass(meters);
-	return meters_open_pass(meters, pass, AMDGPU_PMC_CLASS_ORDINARY) ?: meters_baseline(meters);
+	return meters_open_pass(meters, pass, AMDGPU_PMC_CLASS_ORDINARY, 0) ?:
+	       meters_baseline(meters);
 }
 
 static int watch_loop(struct watch *watch)
 {
 	const struct watch_options *o = watch->options;
 	struct meters *meters = &watch->meters;
-	__u64 end = PACE_NEVER, since = 0, tick = 0;
+	struct waiter waiter = meters_waiter(meters);
+	__u64 end = WAIT_FOR_EVER, since = 0, tick = 0;
 
 	while (tick < end && (!o->count || watch->frames < o->count)) {
 		unsigned int pass = watch->frames % meters->n_passes;
@@ -250,15 +237,15 @@ static int watch_loop(struct watch *watch)
 		if (!watch->frames || meters->n_passes > 1) {
 			if (watch_begin_pass(meters, pass))
 				return -1;
-			since = group_now();
+			since = clock_now();
 		}
 		if (!watch->frames) {
 			watch->start = since;
-			end = o->duration ? since + o->duration : PACE_NEVER;
+			end = o->duration ? since + o->duration : WAIT_FOR_EVER;
 		}
 
-		tick = MIN(pace_next(since, o->interval), end);
-		if (!pace_wait(tick, meters->session, NULL))
+		tick = MIN(clock_next(since, o->interval), end);
+		if (!wait_until(tick, &waiter, NULL))
 			return 0;
 		if (view_update(&watch->views[pass], meters))
 			return -1;
@@ -272,7 +259,6 @@ static int watch_loop(struct watch *watch)
 static int watch_spec(struct watch *watch, struct spec *spec)
 {
 	struct meters *meters = &watch->meters;
-	struct session_setup setup;
 	int status;
 
 	if (spec_has_filter(spec)) {
@@ -280,13 +266,9 @@ static int watch_spec(struct watch *watch, struct spec *spec)
 		diag_hint("use \"pmcctl run\", or empty the filter to watch everything");
 		return EXIT_USAGE;
 	}
-	status = meters_open(meters, &watch->options->choice, spec, true);
+	status = meters_open(meters, &watch->options->choice, spec, COVERAGE_EVERYONE, true);
 	if (status)
 		return status;
-	setup = meters_session_setup(meters);
-	meters->session = session_new(&setup);
-	if (!meters->session)
-		return EXIT_FAILURE;
 
 	watch->redraw = isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "dumb", "dumb");
 	watch->views = xcalloc(meters->n_passes, sizeof(*watch->views));
@@ -295,29 +277,17 @@ static int watch_spec(struct watch *watch, struct spec *spec)
 	for (unsigned int i = 0; i < meters->n_passes; i++)
 		pool_free(&watch->views[i].pool);
 	free(watch->views);
-	session_close(meters->session, true);
 	return status;
 }
 
 int cmd_watch(int argc, char **argv)
 {
-	struct watch_options options = { .interval = WATCH_DEFAULT_MS * NSEC_PER_MSEC };
-	struct watch watch = { .options = &options };
-	int status = watch_parse(&options, argc, argv);
-	struct spec *spec;
+	struct watch_options o = { .spec = spec_new(),
+				   .interval = WATCH_DEFAULT_MS * NSEC_PER_MSEC };
+	struct watch watch = { .options = &o };
+	int status = options_parse(&watch_argp, argc, argv, &o) ?: watch_spec(&watch, o.spec);
 
-	if (status)
-		return status;
-	if (options.help) {
-		watch_usage();
-		return EXIT_SUCCESS;
-	}
-
-	spec = what_load(&options.what, "watch", WATCH_DEFAULT_SPEC);
-	if (!spec)
-		return EXIT_USAGE;
-	status = watch_spec(&watch, spec);
 	meters_close(&watch.meters);
-	spec_free(spec);
+	spec_free(o.spec);
 	return status;
 }

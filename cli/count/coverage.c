@@ -1,56 +1,67 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "coverage.h"
 #include "gpu/kfd.h"
 #include "gpu/profiler.h"
-#include "lib/alloc.h"
+#include "lib/wait.h"
 
 #define INITIAL_PID_NAMESPACE	0xeffffffc	/* PROC_PID_INIT_INO */
 
-/* A process that has had queues on a device in this interval. */
+/* Half a tick, so that a caller who wakes just on time is never too early. */
+#define POLL_NS		(WAIT_TICK_MS / 2 * NSEC_PER_MSEC)
+/* A busy machine delays a look too.  Beyond this, pmcctl was frozen or blocked. */
+#define LAPSE_NS	(3000 * NSEC_PER_MSEC)
+
+/* A process that has had queues on a device. */
 struct user {
-	pid_t pid;
+	pid_t pid;		/* as KFD has it */
 	unsigned int device;
-	bool present;		/* at the last look */
+	__u64 seen;		/* at which look, the last time */
+	__u64 gone;		/* the first look that missed it; 0 while it is there */
 	bool earlier;		/* than the command */
 	bool descendant;
 };
 
+/* A process that has loaded the hook. */
 struct hooked {
 	pid_t pid;
-	bool covered;
+	pid_t kfd_pid;		/* the same, but in a PID namespace; there 0 until it is known */
+	bool covered, opted_in, failed, unhooked;
+	__u64 newest;		/* the serial number of its newest queue */
 };
 
 struct coverage {
 	enum coverage_subject subject;
+	const struct device *devices;
+	bool *saw_queue;		/* by device */
+	unsigned int n_devices;
 	/* KFD lists pids of the initial namespace, which mean nothing in another. */
 	bool knows_pids;
 	struct profiler *profiler;
 
-	struct pool pool;
-	__u32 *kfd_ids;
-	unsigned int *devices;		/* of each of those */
-	unsigned int n_kfd_ids, n_devices;
 	struct hooked *hooked;
-	unsigned int n_hooked;
 	struct user *users;
-	unsigned int n_users;
-	char note[192];
+	unsigned int n_hooked, n_users;
+	struct kfd_queue newest;	/* at the last look, of those that no hooked process has */
+	__u64 looked;			/* when the last look was */
+	__u64 lapsed;			/* the last that failed or was late */
+	__u64 due;			/* when the next will be late */
 };
 
-struct coverage *coverage_new(enum coverage_subject subject)
+struct coverage *coverage_new(enum coverage_subject subject, const struct device *devices,
+			      unsigned int n)
 {
 	struct coverage *coverage = xcalloc(1, sizeof(*coverage));
 	struct stat namespace;
 
 	coverage->subject = subject;
-	coverage->knows_pids = stat("/proc/self/ns/pid", &namespace) ||
+	coverage->devices = devices;
+	coverage->n_devices = n;
+	coverage->saw_queue = xcalloc(n, sizeof(*coverage->saw_queue));
+	coverage->knows_pids = !stat("/proc/self/ns/pid", &namespace) &&
 			       namespace.st_ino == INITIAL_PID_NAMESPACE;
 	return coverage;
 }
@@ -60,59 +71,41 @@ void coverage_free(struct coverage *coverage)
 	if (!coverage)
 		return;
 	profiler_release(coverage->profiler);
-	pool_free(&coverage->pool);
+	free(coverage->saw_queue);
+	free(coverage->hooked);
 	free(coverage->users);
 	free(coverage);
 }
 
-void coverage_add(struct coverage *coverage, const __u32 *kfd_ids, unsigned int n)
-{
-	for (unsigned int i = 0; i < n; i++) {
-		unsigned int same = coverage->n_kfd_ids;
-
-		*POOL_PUSH(&coverage->pool, coverage->devices, same) = coverage->n_devices;
-		*POOL_PUSH(&coverage->pool, coverage->kfd_ids, coverage->n_kfd_ids) = kfd_ids[i];
-	}
-	coverage->n_devices++;
-}
-
 const char *coverage_take_profiler(struct coverage *coverage)
 {
+	__u32 *ids = xcalloc(coverage->n_devices, sizeof(coverage->devices->kfd_ids));
 	const char *why = NULL;
+	unsigned int n = 0;
 
+	for (unsigned int i = 0; i < coverage->n_devices; i++)
+		for (unsigned int j = 0; j < coverage->devices[i].n_kfd_ids; j++)
+			ids[n++] = coverage->devices[i].kfd_ids[j];
 	if (!coverage->profiler)
-		coverage->profiler = profiler_take(coverage->kfd_ids, coverage->n_kfd_ids, &why);
+		coverage->profiler = profiler_take(ids, n, &why);
+	free(ids);
 	return why;
 }
 
-static pid_t parent_of(pid_t pid)
+static struct hooked *find_hooked(const struct coverage *coverage, pid_t kfd_pid)
 {
-	char text[128];
-	pid_t parent = 0;
-	FILE *file;
-
-	snprintf(text, sizeof(text), "/proc/%d/status", pid);
-	file = fopen(text, "re");
-	if (!file)
-		return 0;
-	while (fgets(text, sizeof(text), file) && sscanf(text, "PPid: %d", &parent) != 1)
-		;
-	fclose(file);
-	return parent;
+	for (unsigned int i = 0; i < coverage->n_hooked; i++)
+		if (coverage->hooked[i].kfd_pid == kfd_pid)
+			return &coverage->hooked[i];
+	return NULL;
 }
 
-static bool is_descendant(pid_t pid)
+static void see_user(struct coverage *coverage, pid_t pid, unsigned int device)
 {
-	while (pid > 1 && pid != getpid())
-		pid = parent_of(pid);
-	return pid == getpid();
-}
-
-static void add_user(struct coverage *coverage, pid_t pid, unsigned int device)
-{
-	for (unsigned int i = 0; i < coverage->n_users; i++) {
-		if (coverage->users[i].pid == pid && coverage->users[i].device == device) {
-			coverage->users[i].present = true;
+	for (struct user *u = coverage->users; u < coverage->users + coverage->n_users; u++) {
+		if (u->pid == pid && u->device == device) {
+			u->seen = coverage->looked;
+			u->gone = 0;
 			return;
 		}
 	}
@@ -120,165 +113,173 @@ static void add_user(struct coverage *coverage, pid_t pid, unsigned int device)
 	if (coverage->knows_pids && kill(pid, 0) && errno == ESRCH)
 		return;
 
+	coverage->saw_queue[device] = true;
 	coverage->users = xreallocarray(coverage->users, coverage->n_users + 1, sizeof(struct user));
 	coverage->users[coverage->n_users++] = (struct user){
 		.pid = pid,
 		.device = device,
-		.present = true,
-		.descendant = coverage->knows_pids && is_descendant(pid),
+		.seen = coverage->looked,
+		.descendant = coverage->knows_pids && child_is_descendant(pid),
 	};
 }
 
-static void see_queue(void *data, pid_t pid, __u32 kfd_id)
+static void see_queue(void *data, const struct kfd_queue *queue)
 {
 	struct coverage *coverage = data;
+	struct hooked *hooked = find_hooked(coverage, queue->pid);
 
-	for (unsigned int i = 0; i < coverage->n_kfd_ids; i++) {
-		if (coverage->kfd_ids[i] == kfd_id)
-			add_user(coverage, pid, coverage->devices[i]);
+	if (!hooked && queue->serial > coverage->newest.serial)
+		coverage->newest = *queue;
+	if (hooked && queue->serial > hooked->newest) {
+		hooked->newest = queue->serial;
+		/* It has run another program, and that one has made a queue without the hook. */
+		hooked->failed |= hooked->unhooked;
 	}
+	for (unsigned int i = 0; i < coverage->n_devices; i++)
+		if (device_has_kfd_id(&coverage->devices[i], queue->kfd_id))
+			see_user(coverage, queue->pid, i);
 }
 
 void coverage_look(struct coverage *coverage)
 {
-	for (unsigned int i = 0; i < coverage->n_users; i++)
-		coverage->users[i].present = false;
-	kfdfs_each_queue(see_queue, coverage);
+	int err;
+
+	coverage->looked = clock_now();
+	coverage->newest = (struct kfd_queue){ };
+	err = kfd_each_queue(see_queue, coverage);
+	if (err || (coverage->due && coverage->looked > coverage->due))
+		coverage->lapsed = coverage->looked;
+	coverage_excuse(coverage);
+
+	for (struct user *u = coverage->users; !err && u < coverage->users + coverage->n_users; u++)
+		if (u->seen != coverage->looked && !u->gone)
+			u->gone = coverage->looked;
 }
 
-void coverage_restart_device(struct coverage *coverage, unsigned int device)
+void coverage_excuse(struct coverage *coverage)
 {
-	unsigned int kept = 0;
-
-	for (unsigned int i = 0; i < coverage->n_users; i++) {
-		if (coverage->users[i].present || coverage->users[i].device != device)
-			coverage->users[kept++] = coverage->users[i];
-	}
-	coverage->n_users = kept;
+	coverage->due = clock_now() + LAPSE_NS;
 }
 
-void coverage_restart(struct coverage *coverage)
+void coverage_poll(struct coverage *coverage)
 {
-	for (unsigned int device = 0; device < coverage->n_devices; device++)
-		coverage_restart_device(coverage, device);
+	if (clock_now() - coverage->looked >= POLL_NS)
+		coverage_look(coverage);
 }
 
-void coverage_begin_command(struct coverage *coverage)
+void coverage_begin(struct coverage *coverage)
 {
-	coverage->n_users = coverage->n_hooked = 0;
+	coverage->due = 0;
+	coverage->n_users = 0;
+	coverage->n_hooked = 0;
+	for (unsigned int i = 0; i < coverage->n_devices; i++)
+		coverage->saw_queue[i] = false;
 	coverage_look(coverage);
 	for (unsigned int i = 0; i < coverage->n_users; i++)
 		coverage->users[i].earlier = true;
 }
 
-static struct hooked *find_hooked(const struct coverage *coverage, pid_t pid)
+void coverage_forget(struct coverage *coverage, __u64 before)
 {
-	for (unsigned int i = 0; i < coverage->n_hooked; i++) {
+	unsigned int kept = 0;
+
+	for (unsigned int i = 0; i < coverage->n_users; i++)
+		if (!coverage->users[i].gone || coverage->users[i].gone > before)
+			coverage->users[kept++] = coverage->users[i];
+	coverage->n_users = kept;
+}
+
+bool coverage_needs_hook(const struct coverage *coverage)
+{
+	return coverage->subject == COVERAGE_COMMAND && !coverage->knows_pids;
+}
+
+static struct hooked *add_hooked(struct coverage *coverage, pid_t pid)
+{
+	for (unsigned int i = 0; i < coverage->n_hooked; i++)
 		if (coverage->hooked[i].pid == pid)
 			return &coverage->hooked[i];
+
+	coverage->hooked = xreallocarray(coverage->hooked, coverage->n_hooked + 1,
+					 sizeof(*coverage->hooked));
+	coverage->hooked[coverage->n_hooked] = (struct hooked){
+		.pid = pid,
+		.kfd_pid = coverage->knows_pids ? pid : 0,
+	};
+	return &coverage->hooked[coverage->n_hooked++];
+}
+
+void coverage_tell(struct coverage *coverage, pid_t pid, enum coverage_news news)
+{
+	struct hooked *hooked = add_hooked(coverage, pid);
+
+	switch (news) {
+	case COVERAGE_HOOKED:
+	case COVERAGE_DOUBTED:
+		hooked->covered = news == COVERAGE_HOOKED;
+		hooked->unhooked = false;
+		break;
+	case COVERAGE_OPTED_IN:
+		hooked->covered = true;
+		hooked->opted_in = true;
+		/* The newest queue is the one that it has just made, which gives its pid away. */
+		coverage_look(coverage);
+		hooked->kfd_pid = hooked->kfd_pid ?: coverage->newest.pid;
+		break;
+	case COVERAGE_FAILED:
+		hooked->failed = true;
+		break;
+	case COVERAGE_UNHOOKED:
+		coverage_look(coverage);
+		hooked->covered &= hooked->opted_in;
+		hooked->unhooked = true;
 	}
-	return NULL;
 }
 
-void coverage_set_hooked(struct coverage *coverage, pid_t pid, bool covered)
-{
-	struct hooked *hooked = find_hooked(coverage, pid) ?:
-				POOL_PUSH(&coverage->pool, coverage->hooked, coverage->n_hooked);
-
-	*hooked = (struct hooked){ pid, covered };
-}
-
-/* What is known of a user.  Without pids, the @newcomer-th is taken for the hook's. */
-static const struct hooked *identify(const struct coverage *coverage, const struct user *user,
-				     unsigned int newcomer, bool *ours)
-{
-	const struct hooked *hooked = NULL;
-
-	if (coverage->knows_pids)
-		hooked = find_hooked(coverage, user->pid);
-	else if (!user->earlier && newcomer < coverage->n_hooked)
-		hooked = &coverage->hooked[newcomer];
-
-	if (coverage->subject == COVERAGE_DISPATCH)
-		*ours = hooked && hooked->covered;
-	else
-		*ours = hooked || user->descendant ||
-			(!coverage->knows_pids && !user->earlier && !newcomer);
-	return hooked;
-}
-
-/* Some of a device's users. */
-struct suspects {
-	pid_t first;
-	unsigned int n;
-};
-
-static void suspect(struct suspects *suspects, pid_t pid)
+static void suspect(const struct coverage *coverage, struct suspects *suspects, pid_t pid)
 {
 	if (!suspects->n++)
 		suspects->first = pid;
+	suspects->of_host = !coverage->knows_pids;
 }
 
-static void find_suspects(const struct coverage *coverage, unsigned int device,
-			  struct suspects *uncovered, struct suspects *strangers)
+void coverage_mark(const struct coverage *coverage, unsigned int device, __u64 since,
+		   struct marks *marks)
 {
-	unsigned int newcomers = 0;
+	bool may_be_blind = coverage->subject != COVERAGE_DISPATCH && !coverage->profiler;
+	bool may_be_shared = coverage->subject != COVERAGE_EVERYONE;
+	struct marks found = { };
+
+	if (!coverage->devices[device].n_kfd_ids) {
+		marks->flags |= MARK_BLIND_NO_KFD;
+		return;
+	}
 
 	for (const struct user *u = coverage->users; u < coverage->users + coverage->n_users; u++) {
 		const struct hooked *hooked;
-		bool ours;
+		bool covered, ours;
 
-		if (u->device != device)
+		if (u->device != device || (u->gone && u->gone <= since))
 			continue;
-		hooked = identify(coverage, u, newcomers, &ours);
-		newcomers += !u->earlier;
-		if (coverage->subject != COVERAGE_DISPATCH && !coverage->profiler &&
-		    !(hooked && hooked->covered))
-			suspect(uncovered, u->pid);
-		if (coverage->subject != COVERAGE_EVERYONE && !ours)
-			suspect(strangers, u->pid);
+		hooked = find_hooked(coverage, u->pid);
+		covered = hooked && hooked->covered && !hooked->failed;
+		ours = coverage->subject == COVERAGE_DISPATCH ? covered :
+		       hooked || (u->descendant && !u->earlier);
+		if (may_be_blind && !covered)
+			suspect(coverage, &found.uncovered, u->pid);
+		if (may_be_shared && !ours)
+			suspect(coverage, &found.strangers, u->pid);
 	}
+	found.flags = (found.uncovered.n ? MARK_BLIND_PROCESS : 0) |
+		      (found.strangers.n ? MARK_SHARED_PROCESS : 0);
+
+	if (MAX(coverage->lapsed, signals_continued()) > since)
+		found.flags |= may_be_shared ? MARK_UNWATCHED :
+			       may_be_blind ? MARK_BLIND_UNWATCHED : 0;
+	marks_add(marks, &found);
 }
 
-static bool has_kfd(const struct coverage *coverage, unsigned int device)
+bool coverage_saw_queue(const struct coverage *coverage, unsigned int device)
 {
-	for (unsigned int i = 0; i < coverage->n_kfd_ids; i++) {
-		if (coverage->devices[i] == device)
-			return true;
-	}
-	return false;
-}
-
-bool coverage_is_blind(const struct coverage *coverage, unsigned int device)
-{
-	struct suspects uncovered = { }, strangers = { };
-
-	find_suspects(coverage, device, &uncovered, &strangers);
-	return uncovered.n || !has_kfd(coverage, device);
-}
-
-static const char *accuse(struct coverage *coverage, const char *before,
-			  const struct suspects *suspects, const char *after)
-{
-	char others[32] = "";
-
-	if (suspects->n > 1)
-		snprintf(others, sizeof(others), " and %u more", suspects->n - 1);
-	snprintf(coverage->note, sizeof(coverage->note), "%s %sprocess %d%s%s", before,
-		 coverage->knows_pids ? "" : "the host's ", suspects->first, others, after);
-	return coverage->note;
-}
-
-const char *coverage_note(struct coverage *coverage, unsigned int device, bool gated)
-{
-	struct suspects uncovered = { }, strangers = { };
-
-	if (gated && !has_kfd(coverage, device))
-		return "blind: counts only work that sets COMPUTE_PERFCOUNT_ENABLE itself";
-
-	find_suspects(coverage, device, &uncovered, &strangers);
-	if (gated && uncovered.n)
-		return accuse(coverage, "blind: may miss the work of", &uncovered,
-			      "; start it under pmcctl run or pmcctl hold");
-	return strangers.n ? accuse(coverage, "shared: may hold the work of", &strangers, "") : NULL;
+	return coverage->saw_queue[device];
 }

@@ -10,12 +10,8 @@
 #ifndef PMCCTL_COVERAGE_H
 #define PMCCTL_COVERAGE_H
 
-#include <sys/types.h>
-
-#include "lib/util.h"
-
-/* Look at least this often.  ROCm takes longer than this to start and end. */
-#define COVERAGE_LOOK_MS	100
+#include "gpu/device.h"
+#include "marks.h"
 
 /* Whose work is wanted. */
 enum coverage_subject {
@@ -26,15 +22,11 @@ enum coverage_subject {
 
 struct coverage;
 
-struct coverage *coverage_new(enum coverage_subject subject);
+/* @devices must outlive it.  The other functions take an index into them. */
+struct coverage *coverage_new(enum coverage_subject subject, const struct device *devices,
+			      unsigned int n);
 /* Gives KFD's profiler lock back.  Takes NULL. */
 void coverage_free(struct coverage *coverage);
-
-/*
- * Adds a device: a partition or a GPU, as the gpu_ids of its KFD nodes.  One with
- * none is always blind.  Devices are numbered from 0 in the order of these calls.
- */
-void coverage_add(struct coverage *coverage, const __u32 *kfd_ids, unsigned int n);
 
 /*
  * Opts in every queue on the devices, with KFD's profiler ioctl.  Returns NULL, or
@@ -42,23 +34,35 @@ void coverage_add(struct coverage *coverage, const __u32 *kfd_ids, unsigned int 
  */
 const char *coverage_take_profiler(struct coverage *coverage);
 
+/* Starts afresh, just before a pass. */
+void coverage_begin(struct coverage *coverage);
 /* Notes who has queues now. */
 void coverage_look(struct coverage *coverage);
-/* Starts a new interval: forgets the processes that have no queues any more. */
-void coverage_restart(struct coverage *coverage);
-void coverage_restart_device(struct coverage *coverage, unsigned int device);
-/* Starts afresh, just before a command is launched. */
-void coverage_begin_command(struct coverage *coverage);
+/* The same, unless that was done a moment ago.  Call it at every tick of a wait. */
+void coverage_poll(struct coverage *coverage);
+/* The time since the last look went into sampling.  If that was slow, the gaps will say why. */
+void coverage_excuse(struct coverage *coverage);
 
-/* Whether, in this interval, a per-wave count of @device may have missed work. */
-bool coverage_is_blind(const struct coverage *coverage, unsigned int device);
-/*
- * "blind: ...", "shared: ..." or NULL, for a count that is or is not PLAN_GATED.
- * The text lasts until the next call.
- */
-const char *coverage_note(struct coverage *coverage, unsigned int device, bool gated);
+/* Adds the marks that @device's counts have earned from the time @since to the last look. */
+void coverage_mark(const struct coverage *coverage, unsigned int device, __u64 since,
+		   struct marks *marks);
+/* Whether @device has had any queue since coverage_begin(). */
+bool coverage_saw_queue(const struct coverage *coverage, unsigned int device);
+/* Frees what is known of processes that had gone by the time @before. */
+void coverage_forget(struct coverage *coverage, __u64 before);
 
-/* For the hook's server: @pid loaded the hook, which does or does not cover it. */
-void coverage_set_hooked(struct coverage *coverage, pid_t pid, bool covered);
+/* In a PID namespace, only the hook can tell the command's processes from others. */
+bool coverage_needs_hook(const struct coverage *coverage);
+
+/* What the hook's server learns of a process. */
+enum coverage_news {
+	COVERAGE_HOOKED,	/* it has loaded the hook */
+	COVERAGE_DOUBTED,	/* the same, but the hook may not see its queues */
+	COVERAGE_OPTED_IN,	/* it has just made a queue, and waits for an answer */
+	COVERAGE_FAILED,	/* the hook misses some of its work */
+	COVERAGE_UNHOOKED,	/* it has ended, shut ROCm down, or run another program */
+};
+
+void coverage_tell(struct coverage *coverage, pid_t pid, enum coverage_news news);
 
 #endif /* PMCCTL_COVERAGE_H */

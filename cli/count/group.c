@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <math.h>
-#include <string.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 #include <linux/perf_event.h>
@@ -13,31 +10,13 @@
 #include "lib/privilege.h"
 
 /* The values come by netlink, so perf's 16 KiB limit on a group's read() does not apply. */
-#define PART_EVENTS	AMDGPU_PMC_MAX_GROUP
+#define CHUNK_EVENTS	AMDGPU_PMC_MAX_GROUP
 
-static const struct {
-	__u32 gap;
-	const char *cause;
-} causes[] = {
-	{ AMDGPU_PMC_GAP_RESET, "the GPU was reset" },
-	{ AMDGPU_PMC_GAP_SUSPEND, "the GPU was suspended" },
-	{ AMDGPU_PMC_GAP_UNBOUND, "amdgpu was unbound" },
-	{ AMDGPU_PMC_GAP_PARTITION, "the partition mode changed" },
-	{ AMDGPU_PMC_GAP_PAUSE, "counting was paused" },
-	{ AMDGPU_PMC_GAP_FOREIGN, "another profiler had the counters" },
-	{ AMDGPU_PMC_GAP_FAULT, "the GPU gave impossible values" },
-	{ AMDGPU_PMC_GAP_SLOTS, "other clients had the slots" },
-	{ AMDGPU_PMC_GAP_REPROGRAM, "counters were set up for another client" },
-	{ AMDGPU_PMC_GAP_LOCK, "amdgpu held its locks" },
+struct member {
+	int fd;
+	unsigned int block, flags;
+	__u64 total;		/* since the first sample */
 };
-
-__u64 group_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000ULL + now.tv_nsec;
-}
 
 /* The leader is never enabled, so perf has nothing to schedule as siblings join. */
 static int open_event(const struct gpu *gpu, const struct plan_event *event,
@@ -63,21 +42,24 @@ int group_open(struct group **result, const struct gpu *gpu, const struct plan_e
 	struct group *group = xcalloc(1, sizeof(*group));
 	int err = 0;
 
-	group->counts = xcalloc(n + 1, sizeof(*group->counts));
-	group->totals = xcalloc(n + 1, sizeof(*group->totals));
-	group->fds = xcalloc(n + 1, sizeof(*group->fds));
-	group->parts = xcalloc(n / PART_EVENTS + 1, sizeof(*group->parts));
+	group->reading.counts = xcalloc(n + 1, sizeof(*group->reading.counts));
+	group->members = xcalloc(n + 1, sizeof(*group->members));
+	group->chunks = xcalloc(n / CHUNK_EVENTS + 1, sizeof(*group->chunks));
 
 	child_raise_file_limit();
 	privilege_raise();
 	for (unsigned int i = 0; i < n && !err; i++) {
-		int leader = i % PART_EVENTS ? group->fds[i - i % PART_EVENTS] : -1;
+		int leader = i % CHUNK_EVENTS ? group->members[i - i % CHUNK_EVENTS].fd : -1;
 
-		group->fds[i] = open_event(gpu, &events[i], class, leader);
-		if (group->fds[i] < 0)
+		group->members[i] = (struct member){
+			.fd = open_event(gpu, &events[i], class, leader),
+			.block = PLAN_FIELD(BLOCK, events[i].config),
+			.flags = events[i].flags,
+		};
+		if (group->members[i].fd < 0)
 			err = -errno;
 		else
-			group->n_events++;
+			group->reading.n++;
 	}
 	privilege_lower();
 
@@ -92,91 +74,81 @@ void group_close(struct group *group)
 	if (!group)
 		return;
 	/* Leaders last: perf makes a group of each sibling that outlives its leader. */
-	while (group->n_events)
-		close(group->fds[--group->n_events]);
-	free(group->counts);
-	free(group->totals);
-	free(group->fds);
-	free(group->parts);
+	while (group->reading.n)
+		close(group->members[--group->reading.n].fd);
+	free(group->reading.counts);
+	free(group->members);
+	free(group->chunks);
 	free(group);
 }
 
-/* The group's times are those of its first part, less the most that any part lost. */
-static int sample_part(struct group *group, struct client *client, unsigned int first)
+/* The group's times are those of its first chunk, less the most that any chunk lost. */
+static int sample_chunk(struct group *group, struct netlink *netlink, unsigned int first)
 {
-	unsigned int n = MIN(group->n_events - first, PART_EVENTS);
-	struct sample *before = &group->parts[first / PART_EVENTS], now;
+	struct sample *before = &group->chunks[first / CHUNK_EVENTS], now;
+	struct reading *reading = &group->reading;
+	unsigned int n = MIN(reading->n - first, CHUNK_EVENTS);
 	__u64 covered;
 	int err;
 
-	err = client_sample(client, group->fds[first], &now, group->counts + first, n);
+	err = netlink_sample(netlink, group->members[first].fd, &now, reading->counts + first, n);
 	if (err)
 		return err;
 
 	for (unsigned int i = first; i < first + n; i++) {
-		group->counts[i] -= group->totals[i];
-		group->totals[i] += group->counts[i];
+		reading->counts[i] -= group->members[i].total;
+		group->members[i].total += reading->counts[i];
 	}
 
 	covered = now.covered - before->covered;
 	if (!first) {
-		group->elapsed = now.elapsed - before->elapsed;
-		group->covered = covered;
-		group->gaps = 0;
+		reading->elapsed = now.elapsed - before->elapsed;
+		reading->covered = covered;
 		group->latched = now.latch_first;
 	} else if (now.gaps) {
-		group->covered = MIN(group->covered, covered);
+		reading->covered = MIN(reading->covered, covered);
 	}
-	group->gaps |= now.gaps;
+	reading->marks.gaps |= now.gaps;
 	group->state = now.state;
 	group->latched_last = now.latch_last;
 	*before = now;
 	return 0;
 }
 
-int group_sample(struct group *group, struct client *client)
+static void group_mark(struct group *group)
 {
+	struct reading *reading = &group->reading;
+	__u64 doubted = 0, counted = 0;
+
+	if (reading->marks.gaps || reading->covered != reading->elapsed)
+		reading->marks.flags |= reading->covered ? MARK_PARTIAL : MARK_UNCOUNTED;
+
+	for (const struct member *m = group->members; m < group->members + reading->n; m++) {
+		if (m->flags & PLAN_NEEDS_PACKET)
+			doubted |= 1ULL << m->block;
+		if (m->total)
+			counted |= 1ULL << m->block;
+		group->saw_waves |= m->total && m->flags & PLAN_GATED;
+	}
+	reading->silent = doubted & ~counted;
+}
+
+int group_sample(struct group *group, struct netlink *netlink)
+{
+	struct reading *reading = &group->reading;
 	int err = 0;
 
-	if (!group->n_events) {
-		__u64 now = group_now();
+	reading->marks = (struct marks){ };
+	if (!reading->n) {
+		__u64 now = clock_now();
 
-		group->elapsed = group->latched ? now - group->latched : 0;
-		group->covered = group->elapsed;
+		reading->elapsed = group->latched ? now - group->latched : 0;
+		reading->covered = reading->elapsed;
 		group->latched = now;
 	}
-	for (unsigned int first = 0; first < group->n_events && !err; first += PART_EVENTS)
-		err = sample_part(group, client, first);
+	for (unsigned int first = 0; first < reading->n && !err; first += CHUNK_EVENTS)
+		err = sample_chunk(group, netlink, first);
+	reading->seconds = reading->covered / NSEC_PER_SEC;
+	group_mark(group);
 	return err;
-}
-
-bool group_has_counted(const struct group *group)
-{
-	return group->covered || (!group->gaps && !group->elapsed);
-}
-
-const char *group_note(const struct group *group, char note[GROUP_NOTE_SIZE])
-{
-	const char *separator = group_has_counted(group) ? ", as" : ":";
-	size_t len;
-
-	if (!group->gaps && group->covered == group->elapsed)
-		return NULL;
-
-	if (group_has_counted(group)) {
-		/* Rounded down, so that a short gap does not read as 100%. */
-		double permille = floor(1000.0 * group->covered / group->elapsed);
-
-		len = sprintf(note, "partial: %.1f%% of the time was counted", MIN(permille, 999) / 10);
-	} else {
-		len = sprintf(note, "not counted");
-	}
-
-	for (size_t i = 0; i < ARRAY_SIZE(causes) && len < GROUP_NOTE_SIZE; i++) {
-		if (!(group->gaps & causes[i].gap))
-			continue;
-		len += snprintf(note + len, GROUP_NOTE_SIZE - len, "%s %s", separator, causes[i].cause);
-		separator = " and";
-	}
-	return note;
 }

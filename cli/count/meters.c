@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <string.h>
+#include <errno.h>
+#include <unistd.h>
 
 #include "gpu/explain.h"
 #include "gpu/timer.h"
 #include "meters.h"
 
-#define NOTE_NO_PACKET \
-	"may be a false zero: this block may need a command packet to count; pmcctl doctor finds out"
+#define RETRY_MS	200
 
 /* Asking for the clock's rate is slow, so that is left until a plan is seen to use the clock. */
 static struct plan *device_plan(struct device *device, struct spec *spec)
@@ -16,7 +16,7 @@ static struct plan *device_plan(struct device *device, struct spec *spec)
 	for (unsigned int p = 0; plan && p < plan->n_passes; p++) {
 		if (plan->passes[p].slots[AMDGPU_PMC_BLOCK_TIMER]) {
 			plan_free(plan);
-			device->target.clock_khz = clock_read_khz(device->gpu);
+			device->target.clock_khz = timer_read_khz(device->gpu);
 			return plan_new(spec, &device->target);
 		}
 	}
@@ -45,19 +45,24 @@ static void meters_note_left_out(const struct meters *meters, const struct spec 
 	}
 }
 
-int meters_open(struct meters *meters, const struct choice *choice, struct spec *spec, bool join)
+int meters_open(struct meters *meters, const struct choice *choice, struct spec *spec,
+		enum coverage_subject subject, bool join)
 {
 	int status;
 
-	*meters = (struct meters){ };
+	*meters = (struct meters){ .subject = subject };
 	if (machine_open(&meters->machine))
 		return EXIT_FAILURE;
-	status = select_devices(&meters->machine, choice, spec, join, &meters->devices, &meters->n);
+	status = devices_choose(&meters->machine, choice, spec, join, &meters->devices, &meters->n);
 	if (status)
 		return status;
-	meters_note_left_out(meters, spec);
 
+	meters->coverage = coverage_new(subject, meters->devices, meters->n);
 	meters->each = xcalloc(meters->n, sizeof(*meters->each));
+	if (!spec)
+		return 0;
+
+	meters_note_left_out(meters, spec);
 	for (unsigned int i = 0; i < meters->n; i++) {
 		struct device *device = &meters->devices[i];
 		struct plan *plan = device_plan(device, spec);
@@ -81,121 +86,146 @@ void meters_close(struct meters *meters)
 {
 	meters_close_pass(meters);
 	for (unsigned int i = 0; i < meters->n; i++)
-		if (meters->each[i].plan)
-			plan_free(meters->each[i].plan);
-	free(meters->session_devices);
+		plan_free(meters->each[i].plan);
+	coverage_free(meters->coverage);
 	free(meters->each);
 	free(meters->devices);
 	machine_close(&meters->machine);
 }
 
+void meters_keep_pass(struct meters *meters, unsigned int pass)
+{
+	for (unsigned int i = 0; i < meters->n; i++) {
+		struct plan *plan = meters->each[i].plan;
+
+		plan->n_passes = pass < plan->n_passes;
+		plan->passes += plan->n_passes ? pass : 0;
+	}
+	meters->n_passes = 1;
+}
+
 /* The GPU as it is now, or else as it was. */
-static struct gpu meter_look(struct meter *meter, struct client *client)
+static struct gpu meter_look(struct meter *meter, struct netlink *netlink)
 {
 	const struct gpu *first = meter->device->gpu;
 	struct gpu gpu;
 
-	if (client_get_gpu(client, first->number, &gpu) || !gpu_is_countable(&gpu))
+	if (netlink_get_gpu(netlink, first->number, &gpu) || !gpu_is_countable(&gpu))
 		return *first;
 	meter->stale = gpu.partition_xccs != first->partition_xccs;
 	return gpu;
 }
 
-static int meter_sample(struct meter *meter, struct client *client)
+/* Takes the slots on all devices or on none, so that two runs never wait for each other. */
+static int meters_try_pass(struct meters *meters, unsigned int pass, enum amdgpu_pmc_class class,
+			   struct gpu *gpu)
 {
-	int err = meter->group ? group_sample(meter->group, client) : 0;
+	int err = 0;
 
-	if (err)
-		return diag_error("cannot sample %s: %s", device_name(meter->device).text,
-				  client_error(client, err));
-	/* A new mode may also come with a reset or a rebind. */
-	if (meter->group && meter->group->gaps)
-		meter_look(meter, client);
-	return 0;
-}
-
-/* What is wrong with all of the device's last counts, or NULL. */
-static const char *meter_note(struct meter *meter)
-{
-	const char *gap = group_note(meter->group, meter->note);
-
-	if (!meter->stale)
-		return gap;
-	sprintf(meter->note + (gap ? strlen(gap) : 0), "%s" METER_NOTE_STALE, gap ? "; " : "");
-	return meter->note;
-}
-
-static int meters_sample_one(void *data, unsigned int i, struct session_sample *sample)
-{
-	struct meters *meters = data;
-	struct meter *meter = &meters->each[i];
-
-	*sample = (struct session_sample){ };
-	if (!meter->group)
-		return 0;
-	if (meter_sample(meter, meters->machine.client))
-		return -1;
-	sample->counts = group_has_counted(meter->group) ? meter->group->counts : NULL;
-	sample->note = meter_note(meter);
-	return 0;
-}
-
-struct session_setup meters_session_setup(struct meters *meters)
-{
-	meters->session_devices = xcalloc(meters->n, sizeof(*meters->session_devices));
-	for (unsigned int i = 0; i < meters->n; i++) {
-		meters->session_devices[i] = (struct session_device){
-			.plan = meters->each[i].plan,
-			.gpu = meters->devices[i].gpu->number,
-			.partition = meters->devices[i].partition,
-			.kfd_ids = meters->devices[i].kfd_ids,
-			.n_kfd_ids = meters->devices[i].n_kfd_ids,
-		};
+	for (struct meter *m = meters->each; m < meters->each + meters->n && !err; m++) {
+		if (pass >= m->plan->n_passes)
+			continue;
+		m->pass = &m->plan->passes[pass];
+		/* The PMU moves when its CPU goes offline, so ask anew for each pass. */
+		*gpu = meter_look(m, meters->machine.netlink);
+		err = group_open(&m->group, gpu, m->pass->events, m->pass->n_events, class);
 	}
-	return (struct session_setup){
-		.devices = meters->session_devices,
-		.n_devices = meters->n,
-		.sample = meters_sample_one,
-		.data = meters,
-	};
+	if (err)
+		meters_close_pass(meters);
+	return err;
 }
 
-static int meter_open(struct meter *meter, struct client *client, enum amdgpu_pmc_class class,
-		      unsigned int all_events)
+int meters_open_pass(struct meters *meters, unsigned int pass, enum amdgpu_pmc_class class,
+		     __u64 patience)
 {
-	/* The PMU moves when its CPU goes offline, so ask anew for each pass. */
-	struct gpu gpu = meter_look(meter, client);
+	struct netlink *netlink = meters->machine.netlink;
+	__u64 deadline = clock_now() + patience;
+	unsigned int events = 0;
+	bool said = false;
+	struct gpu gpu;
 	int err;
 
-	err = group_open(&meter->group, &gpu, meter->pass->events, meter->pass->n_events, class);
-	return err ? explain_open(client, &gpu, err, all_events) : 0;
+	while ((err = meters_try_pass(meters, pass, class, &gpu)) == -EBUSY &&
+	       clock_now() < deadline) {
+		/* Runs that try in step could each keep taking half of the slots. */
+		__u64 pause = (RETRY_MS + getpid() % RETRY_MS) * NSEC_PER_MSEC;
+
+		if (!said) {
+			diag_note("waiting up to %g s for counters of GPU %u",
+				  patience / NSEC_PER_SEC,
+				  gpu.number);
+			explain_holders(netlink, &gpu);
+		}
+		said = true;
+		if (!wait_until(MIN(clock_now() + pause, deadline), NULL, NULL))
+			return diag_error("interrupted while waiting for counters");
+	}
+
+	for (const struct meter *m = meters->each; m < meters->each + meters->n; m++)
+		events += pass < m->plan->n_passes ? m->plan->passes[pass].n_events : 0;
+	return err ? explain_open(netlink, &gpu, err, events) : 0;
 }
 
-int meters_open_pass(struct meters *meters, unsigned int pass, enum amdgpu_pmc_class class)
+void meters_close_pass(struct meters *meters)
 {
-	unsigned int events = 0;
-
 	for (unsigned int i = 0; i < meters->n; i++) {
-		struct meter *meter = &meters->each[i];
+		group_close(meters->each[i].group);
+		meters->each[i].group = NULL;
+		meters->each[i].pass = NULL;
+		meters->each[i].reading = (struct reading){ };
+	}
+}
 
-		meter->pass = pass < meter->plan->n_passes ? &meter->plan->passes[pass] : NULL;
-		events += meter->pass ? meter->pass->n_events : 0;
-	}
-	for (unsigned int i = 0; i < meters->n; i++) {
-		if (meters->each[i].pass &&
-		    meter_open(&meters->each[i], meters->machine.client, class, events)) {
-			meters_close_pass(meters);
-			return -1;
-		}
-	}
+static void meter_mark(struct meters *meters, unsigned int i)
+{
+	struct meter *meter = &meters->each[i];
+	struct marks *marks = &meter->reading.marks;
+
+	/* A new partition mode may also come with a reset or a rebind. */
+	if (marks->gaps)
+		meter_look(meter, meters->machine.netlink);
+	if (meter->stale)
+		marks->flags |= MARK_STALE;
+	if (!reading_has_counts(&meter->reading))
+		return;
+
+	coverage_mark(meters->coverage, i, meter->since, marks);
+	if (meters->subject != COVERAGE_DISPATCH && !(marks->flags & MARKS_BLIND) &&
+	    !meter->group->saw_waves && !coverage_saw_queue(meters->coverage, i))
+		marks->flags |= MARK_BLIND_NO_QUEUE;
+}
+
+int meters_read_one(struct meters *meters, unsigned int i)
+{
+	struct meter *meter = &meters->each[i];
+	int err;
+
+	if (!meter->group)
+		return 0;
+	coverage_poll(meters->coverage);
+	err = group_sample(meter->group, meters->machine.netlink);
+	if (err)
+		return diag_error("cannot sample %s: %s", device_name(meter->device).text,
+				  netlink_error(meters->machine.netlink, err));
+
+	coverage_excuse(meters->coverage);
+	meter->reading = meter->group->reading;
+	meter->time = (meter->group->latched - meter->began) / NSEC_PER_SEC;
+	meter_mark(meters, i);
+	meter->since = clock_now();
 	return 0;
 }
 
-int meters_sample(struct meters *meters)
+int meters_read(struct meters *meters)
 {
+	__u64 start;
+
+	coverage_look(meters->coverage);
+	start = clock_now();
 	for (unsigned int i = 0; i < meters->n; i++)
-		if (meter_sample(&meters->each[i], meters->machine.client))
+		if (meters_read_one(meters, i))
 			return -1;
+	coverage_forget(meters->coverage, start);
 	return 0;
 }
 
@@ -205,86 +235,46 @@ int meters_baseline(struct meters *meters)
 
 	/* A group's first sample may reprogram the GPU, which would be a gap in the one before. */
 	for (unsigned int i = 0; i < meters->n; i++) {
-		const struct group *group = meters->each[i].group;
+		const struct plan_pass *pass = meters->each[i].pass;
 
 		again |= i && meters->devices[i].gpu == meters->devices[i - 1].gpu;
-		again |= group && group->n_events > AMDGPU_PMC_MAX_GROUP;
+		again |= pass && pass->n_events > AMDGPU_PMC_MAX_GROUP;
 	}
-	if (meters_sample(meters) || (again && meters_sample(meters)))
+	coverage_begin(meters->coverage);
+	if (meters_read(meters) || (again && meters_read(meters)))
 		return -1;
 
-	for (unsigned int i = 0; i < meters->n; i++)
-		if (meters->each[i].group)
-			meters->each[i].began = meters->each[i].group->latched;
+	/* However long the other devices took, nothing that is wanted has run yet. */
+	for (struct meter *m = meters->each; m < meters->each + meters->n; m++) {
+		m->began = m->group ? m->group->latched : 0;
+		m->since = clock_now();
+	}
 	return 0;
 }
 
-void meters_close_pass(struct meters *meters)
+void meters_warn_not_counting(const struct meters *meters)
 {
 	for (unsigned int i = 0; i < meters->n; i++) {
-		group_close(meters->each[i].group);
-		meters->each[i].group = NULL;
-		meters->each[i].pass = NULL;
+		const struct group *group = meters->each[i].group;
+		struct gpu gpu;
+		char *state;
+
+		if (!group || !group->reading.n || group->state == AMDGPU_PMC_STATE_COUNTING ||
+		    (i && meters->devices[i].gpu == meters->devices[i - 1].gpu) ||
+		    netlink_get_gpu(meters->machine.netlink, meters->devices[i].gpu->number, &gpu))
+			continue;
+		state = explain_state(&gpu);
+		diag_warn("GPU %u is %s; nothing is counted until that ends", gpu.number, state);
+		free(state);
 	}
 }
 
-/* A bit for each block that may need a packet and has counted nothing in this pass. */
-static __u64 meter_silent_blocks(const struct meter *meter)
+static void meters_serve(void *meters)
 {
-	__u64 doubted = 0, counted = 0;
-
-	for (unsigned int i = 0; i < meter->pass->n_events; i++) {
-		const struct plan_event *event = &meter->pass->events[i];
-
-		if (event->flags & PLAN_NEEDS_PACKET)
-			doubted |= 1ULL << event->block->id;
-		if (meter->group->totals[i])
-			counted |= 1ULL << event->block->id;
-	}
-	return doubted & ~counted;
+	coverage_poll(((struct meters *)meters)->coverage);
 }
 
-static const char *note_join(struct pool *pool, const char *a, const char *b)
+struct waiter meters_waiter(struct meters *meters)
 {
-	if (!b)
-		return a;
-	return a ? pool_printf(pool, "%s; %s", a, b) : pool_strdup(pool, b);
-}
-
-struct record *meters_records(struct meters *meters, unsigned int i, struct pool *pool,
-			      const char *remark)
-{
-	struct meter *meter = &meters->each[i];
-	const struct plan_pass *pass = meter->pass;
-	struct record *records = pool_calloc(pool, pass->n_values + 1, sizeof(*records));
-	bool counted = group_has_counted(meter->group);
-	__u64 silent = counted ? meter_silent_blocks(meter) : 0;
-	const char *note, *gated_note;
-
-	note = note_join(pool, remark, meter_note(meter));
-	gated_note = note;
-	if (counted) {
-		gated_note = note_join(pool, note, session_note(meters->session, i, true));
-		note = note_join(pool, note, session_note(meters->session, i, false));
-	}
-
-	for (unsigned int v = 0; v < pass->n_values; v++) {
-		const struct plan_value *value = &pass->values[v];
-		struct record *record = &records[v];
-
-		*record = (struct record)RECORD_INIT;
-		record->pass = pass - meter->plan->passes + 1;
-		record->gpu = meter->device->gpu->number;
-		record->partition = meter->device->partition;
-		record->name = value->name;
-		record->source = value;
-		record->note = value->flags & PLAN_GATED ? gated_note : note;
-		if (counted)
-			record->value = plan_evaluate(value, meter->group->counts,
-						      meter->group->covered / NSEC_PER_SEC);
-		if (value->flags & PLAN_NEEDS_PACKET &&
-		    (value->block ? silent & 1ULL << value->block->id : silent))
-			record->note = note_join(pool, record->note, NOTE_NO_PACKET);
-	}
-	return records;
+	return (struct waiter){ -1, meters_serve, meters };
 }

@@ -3,22 +3,21 @@
 #ifndef PMCCTL_METERS_H
 #define PMCCTL_METERS_H
 
-#include "dispatch/session.h"
-#include "gpu/device.h"
+#include "coverage.h"
 #include "group.h"
-
-/* KFD's nodes have new ids then, so that no queue is seen, and partitions are other XCCs. */
-#define METER_NOTE_STALE \
-	"stale: the partition mode has changed since the start, so this may be blind or shared"
+#include "lib/wait.h"
 
 struct meter {
 	const struct device *device;
 	struct plan *plan;
 	const struct plan_pass *pass;	/* NULL while it sits out a pass that its plan lacks */
+	struct reading reading;		/* between its last two reads, with every mark */
+	double time;			/* of the last read, in seconds since the baseline */
+
+	/* Private. */
 	struct group *group;
-	__u64 began;			/* when the pass's baseline was latched */
+	__u64 began, since;
 	bool stale;
-	char note[GROUP_NOTE_SIZE + sizeof("; " METER_NOTE_STALE)];
 };
 
 struct meters {
@@ -27,29 +26,39 @@ struct meters {
 	struct meter *each;
 	unsigned int n;
 	unsigned int n_passes;		/* of the longest plan */
-	struct session *session;	/* the caller makes and closes it */
-	struct session_device *session_devices;
+	enum coverage_subject subject;
+	struct coverage *coverage;
 };
 
-/* Returns an exit status.  Call meters_close() in any case.  @join is select_devices()'s. */
-int meters_open(struct meters *meters, const struct choice *choice, struct spec *spec, bool join);
+/*
+ * Chooses the devices, and plans @spec for each.  With no @spec there are no plans, and
+ * only the coverage is of use.  @join is that of devices_choose().  Returns an exit
+ * status.  Call meters_close() in any case.
+ */
+int meters_open(struct meters *meters, const struct choice *choice, struct spec *spec,
+		enum coverage_subject subject, bool join);
 void meters_close(struct meters *meters);
 
-/* For session_new(): the devices, and the way to sample them. */
-struct session_setup meters_session_setup(struct meters *meters);
-
-/* Takes the slots for @pass, which counts from 0. */
-int meters_open_pass(struct meters *meters, unsigned int pass, enum amdgpu_pmc_class class);
-/* Starts counting. */
-int meters_baseline(struct meters *meters);
-int meters_sample(struct meters *meters);
-void meters_close_pass(struct meters *meters);
+/* Drops all passes but @pass.  Here and below, they count from 0. */
+void meters_keep_pass(struct meters *meters, unsigned int pass);
 
 /*
- * Gives a record, from @pool, for each value of device @i's pass, over the time between
- * its last two samples.  @remark, unless NULL, is added to every note.
+ * Takes the slots for @pass.  If others hold them, it says who, and waits for up to
+ * @patience nanoseconds, or until pmcctl is asked to stop.
  */
-struct record *meters_records(struct meters *meters, unsigned int i, struct pool *pool,
-			      const char *remark);
+int meters_open_pass(struct meters *meters, unsigned int pass, enum amdgpu_pmc_class class,
+		     __u64 patience);
+void meters_close_pass(struct meters *meters);
+
+/* Starts counting. */
+int meters_baseline(struct meters *meters);
+/* Warns of each GPU that was not counting at the last read. */
+void meters_warn_not_counting(const struct meters *meters);
+/* Give every meter, or meter @i, a new reading. */
+int meters_read(struct meters *meters);
+int meters_read_one(struct meters *meters, unsigned int i);
+
+/* For the waits between reads, in which the GPUs' users must be watched. */
+struct waiter meters_waiter(struct meters *meters);
 
 #endif /* PMCCTL_METERS_H */

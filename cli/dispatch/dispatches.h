@@ -3,18 +3,18 @@
 #ifndef PMCCTL_DISPATCHES_H
 #define PMCCTL_DISPATCHES_H
 
+#include "count/meters.h"
+#include "row.h"
 #include "server.h"
-#include "session.h"
 
 struct dispatches;
 
-struct dispatches *dispatches_new(const struct session_setup *setup);
-int dispatches_close(struct dispatches *dispatches, bool complete);
+struct dispatches *dispatches_new(struct meters *meters, struct row_sink *sink);
+void dispatches_free(struct dispatches *dispatches);
 
 /* Gives the handler for the pass's server. */
-struct server_handler dispatches_begin_pass(struct dispatches *dispatches, unsigned int pass,
-					    struct coverage *coverage);
+struct server_handler dispatches_begin_pass(struct dispatches *dispatches, unsigned int pass);
 /* After that server is freed.  Says what the user should know about the rows. */
-int dispatches_end_pass(struct dispatches *dispatches, bool quietly);
+int dispatches_end_pass(struct dispatches *dispatches, const struct marks *ending, bool quietly);
 
 #endif /* PMCCTL_DISPATCHES_H */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
+#include "lib/clock.h"
 #include "lib/text.h"
 #include "remarks.h"
 
@@ -31,45 +32,12 @@ static const char *find_clock(const struct plan_pass *pass)
 	return NULL;
 }
 
-static void add_note(struct remarks *remarks, const struct row *row)
+void remarks_add_row(struct remarks *remarks, const struct row *row)
 {
-	unsigned int i = 0;
-
-	while (i < remarks->n_notes && strcmp(remarks->notes[i].text, row->note))
-		i++;
-	if (i == REMARKS_MAX_NOTES) {
-		remarks->other_notes++;
-		return;
-	}
-	if (i == remarks->n_notes) {
-		remarks->n_notes++;
-		remarks->notes[i].text = xstrdup(row->note);
-		remarks->notes[i].first_index = row->dispatch->index;
-	}
-	remarks->notes[i].rows++;
-}
-
-/* Those that belong to a name, whatever the dispatch. */
-static void say_value_notes(const struct plan_pass *pass)
-{
-	for (const struct plan_value *v = pass->values; v < pass->values + pass->n_values; v++) {
-		if (v->note && (v == pass->values || !v[-1].note || strcmp(v[-1].note, v->note)))
-			diag_note("%s: %s", v->stem, v->note);
-	}
-}
-
-void remarks_add_row(struct remarks *remarks, const struct row *row, double counted,
-		     bool drops_notes)
-{
-	if (!remarks->rows++) {
+	if (!remarks->rows++)
 		remarks->clock = find_clock(row_pass(row));
-		if (drops_notes)
-			say_value_notes(row_pass(row));
-	}
-	remarks->kernel_seconds += row->seconds;
-	remarks->counted_seconds += counted;
-	if (row->note && drops_notes)
-		add_note(remarks, row);
+	remarks->kernel_seconds += row->reading.seconds;
+	remarks->counted_seconds += row->reading.elapsed / NSEC_PER_SEC;
 }
 
 static void say_why_empty(const struct remarks *remarks, const char *prefix,
@@ -105,22 +73,7 @@ void remarks_say(const struct remarks *remarks, unsigned int pass, const struct 
 		diag_warn("%s%llu chosen dispatch%s had not ended when the program or the queue did",
 			  prefix, lost, text_plural(lost, "es"));
 
-	for (unsigned int i = 0; i < remarks->n_notes; i++)
-		diag_warn("%s%llu of %llu rows, from dispatch %llu: %s", prefix,
-			  remarks->notes[i].rows, remarks->rows, remarks->notes[i].first_index,
-			  remarks->notes[i].text);
-	if (remarks->other_notes)
-		diag_warn("%s%llu more rows have other notes; --format csv shows each", prefix,
-			  remarks->other_notes);
-
 	if (remarks->clock && remarks->kernel_seconds < 0.99 * remarks->counted_seconds)
 		diag_note("%s%s counts from sample to sample, and the kernels took %.3g%% of that time; shares of it may be too low",
 			  prefix, remarks->clock, 100 * remarks->kernel_seconds / remarks->counted_seconds);
-}
-
-void remarks_clear(struct remarks *remarks)
-{
-	for (unsigned int i = 0; i < remarks->n_notes; i++)
-		free(remarks->notes[i].text);
-	*remarks = (struct remarks){ };
 }

@@ -3,9 +3,8 @@
 #ifndef PMCCTL_REMARKS_H
 #define PMCCTL_REMARKS_H
 
-#include "output/rows.h"
+#include "row.h"
 
-#define REMARKS_MAX_NOTES	8
 #define REMARKS_MAX_KERNELS	5
 
 /* Start from { }. */
@@ -15,23 +14,13 @@ struct remarks {
 	const struct kernel *kernels[REMARKS_MAX_KERNELS];	/* the first that ran */
 	unsigned int n_kernels;
 
-	struct {
-		char *text;
-		__u64 rows, first_index;
-	} notes[REMARKS_MAX_NOTES];
-	unsigned int n_notes;
-	__u64 other_notes;
-
 	const char *clock;		/* an event that counts time, not work */
 	double kernel_seconds, counted_seconds;
 };
 
 void remarks_add_kernel(struct remarks *remarks, const struct kernel *kernel);
-/* @counted is the time between its samples. */
-void remarks_add_row(struct remarks *remarks, const struct row *row, double counted,
-		     bool drops_notes);
+void remarks_add_row(struct remarks *remarks, const struct row *row);
 /* @pass is from 1, or 0 if there is only one. */
 void remarks_say(const struct remarks *remarks, unsigned int pass, const struct filter *filter);
-void remarks_clear(struct remarks *remarks);
 
 #endif /* PMCCTL_REMARKS_H */

@@ -22,7 +22,6 @@
 struct process {
 	LIST_ENTRY(process) next;
 	struct server_process public;
-	bool failed;
 };
 
 struct server_client {
@@ -39,7 +38,8 @@ struct server {
 	struct server_handler handler;
 	int listener, epoll;
 	__u64 token;
-	char *address, *tools;
+	char *address, *tools;		/* as NAME=VALUE */
+	char *variables[4];
 	unsigned int n_processes, n_strangers;
 	bool saw_failure;
 	struct {
@@ -83,10 +83,11 @@ static char *list_tools(void)
 	/* Under another pmcctl.  Loading the hook twice would wrap it in itself. */
 	if (theirs && strstr(theirs, HOOK_FILE)) {
 		free(path);
-		return xstrdup(theirs);
+		return xasprintf(TOOLS_VARIABLE "=%s", theirs);
 	}
 
 	text_begin(&list);
+	fputs(TOOLS_VARIABLE "=", list.file);
 	for (const char *c = path; *c; c++)
 		fprintf(list.file, "%s%c", strchr(" \"\\", *c) ? "\\" : "", *c);
 	if (theirs && *theirs)
@@ -117,7 +118,8 @@ static int start_listening(struct server *server)
 
 	len = 1 + sprintf(address.sun_path + 1, "pmcctl-%016llx", random[0]);
 	server->token = random[1];
-	server->address = xasprintf("%s:%u:%llx", address.sun_path + 1, geteuid(), server->token);
+	server->address = xasprintf(HOOK_VARIABLE "=%s:%u:%llx", address.sun_path + 1, geteuid(),
+				    server->token);
 	return bind(server->listener, (struct sockaddr *)&address,
 		    offsetof(struct sockaddr_un, sun_path) + len) ||
 	       listen(server->listener, SOMAXCONN) || watch(server, server->listener, NULL);
@@ -136,6 +138,10 @@ struct server *server_new(struct coverage *coverage, const struct server_handler
 		diag_error("cannot listen for the dispatch hook: %s", strerror(errno));
 	else
 		server->tools = list_tools();
+	server->variables[0] = server->tools;
+	server->variables[1] = server->address;
+	/* Or a ROCr built with rocprofiler-register ignores the list (LoadTools()). */
+	server->variables[2] = "HSA_TOOLS_ROCPROFILER_V1_TOOLS=1";
 	if (server->tools)
 		return server;
 	server_free(server);
@@ -147,7 +153,8 @@ static void drop(struct server *server, struct server_client *client)
 	if (!client->process) {
 		server->n_strangers--;
 	} else {
-		client->process->public.connections--;
+		if (!--client->process->public.connections)
+			coverage_tell(server->coverage, client->pid, COVERAGE_UNHOOKED);
 		if (server->handler.leave)
 			server->handler.leave(server->handler.data, client);
 	}
@@ -176,21 +183,9 @@ void server_free(struct server *server)
 	free(server);
 }
 
-bool server_variable(const struct server *server, unsigned int i, const char **name,
-		     const char **value)
+char * const *server_variables(const struct server *server)
 {
-	const char *const variables[][2] = {
-		{ TOOLS_VARIABLE, server->tools },
-		{ HOOK_VARIABLE, server->address },
-		/* Or a ROCr built with rocprofiler-register ignores the list (LoadTools()). */
-		{ "HSA_TOOLS_ROCPROFILER_V1_TOOLS", "1" },
-	};
-
-	if (i >= ARRAY_SIZE(variables))
-		return false;
-	*name = variables[i][0];
-	*value = variables[i][1];
-	return true;
+	return server->variables;
 }
 
 static void drop_oldest_stranger(struct server *server)
@@ -237,7 +232,7 @@ static void admit(struct server *server)
 		drop_oldest_stranger(server);
 }
 
-static struct process *find_process(struct server *server, pid_t pid, __u32 flags)
+static struct process *find_process(struct server *server, pid_t pid)
 {
 	struct process *process;
 
@@ -249,8 +244,6 @@ static struct process *find_process(struct server *server, pid_t pid, __u32 flag
 	process->public.pid = pid;
 	process->public.number = server->n_processes++;
 	LIST_INSERT_HEAD(&server->processes, process, next);
-	/* A newer runtime must show that its queues come through the hook. */
-	coverage_set_hooked(server->coverage, pid, !(flags & HOOK_HELLO_NEWER));
 	return process;
 }
 
@@ -265,8 +258,12 @@ static int greet(struct server *server, struct server_client *client,
 				  client->pid);
 	}
 	server->n_strangers--;
-	client->process = find_process(server, client->pid, request->hello.flags);
-	client->process->public.connections++;
+	client->process = find_process(server, client->pid);
+	/* A newer runtime must show that its queues come through the hook. */
+	if (!client->process->public.connections++)
+		coverage_tell(server->coverage, client->pid,
+			      request->hello.flags & HOOK_HELLO_NEWER ? COVERAGE_DOUBTED :
+			      COVERAGE_HOOKED);
 	server_reply(client, server->handler.request ? HOOK_MODE_DISPATCHES : HOOK_MODE_OPT_IN);
 	return 0;
 }
@@ -275,21 +272,21 @@ static int answer(struct server *server, struct server_client *client)
 {
 	const struct hook_request *request = &server->message.request;
 	const char *first = server->message.strings;
-	struct process *process = client->process;
 
-	if (!process)
+	if (!client->process)
 		return greet(server, client, request);
 
 	if (request->type == HOOK_FAILED) {
 		diag_warn("process %d: %s", client->pid, first);
-		server->saw_failure = process->failed = true;
+		server->saw_failure = true;
 	} else if (request->type != HOOK_QUEUE) {
 		if (!server->handler.request)
 			return -1;
 		return server->handler.request(server->handler.data, client, request, first,
 					       first + strlen(first) + 1);
 	}
-	coverage_set_hooked(server->coverage, client->pid, !process->failed);
+	coverage_tell(server->coverage, client->pid,
+		      request->type == HOOK_QUEUE ? COVERAGE_OPTED_IN : COVERAGE_FAILED);
 	server_reply(client, 0);
 	return 0;
 }

@@ -35,9 +35,8 @@ struct server *server_new(struct coverage *coverage, const struct server_handler
 /* Takes NULL.  Programs that are still running go on uncounted. */
 void server_free(struct server *server);
 
-/* The variables that make a ROCm program load the hook; false once @i is past the last. */
-bool server_variable(const struct server *server, unsigned int i, const char **name,
-		     const char **value);
+/* The variables that make a ROCm program load the hook, as child_start() takes them. */
+char * const *server_variables(const struct server *server);
 
 /* Readable when server_serve() has something to do.  That never waits for a client. */
 int server_fd(const struct server *server);

@@ -1,82 +1,80 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <time.h>
-
 #include "dispatches.h"
+#include "session.h"
 
 struct session {
-	struct session_setup setup;
-	struct coverage *coverage;
+	struct meters *meters;
 	struct dispatches *dispatches;	/* if per kernel */
 	struct server *server;		/* if this pass uses the hook */
-	__u64 next_look_ms;
 };
 
-struct session *session_new(const struct session_setup *setup)
+int session_check_per_kernel(const struct meters *meters)
+{
+	for (unsigned int i = 0; i < meters->n; i++)
+		if (meters->devices[i].n_kfd_ids)
+			return 0;
+	diag_error("counts per kernel need ROCm, and KFD has none of the chosen GPUs");
+	return diag_hint("count the whole command instead: no --per-kernel, filter or rocprof "
+			 "format");
+}
+
+struct session *session_new(struct meters *meters, struct row_sink *sink)
 {
 	struct session *session = xcalloc(1, sizeof(*session));
 
-	session->setup = *setup;
-	session->coverage = coverage_new(setup->per_kernel ? COVERAGE_DISPATCH :
-					 setup->has_command ? COVERAGE_COMMAND : COVERAGE_EVERYONE);
-	for (unsigned int i = 0; i < setup->n_devices; i++)
-		coverage_add(session->coverage, setup->devices[i].kfd_ids, setup->devices[i].n_kfd_ids);
-
-	if (setup->per_kernel) {
-		session->dispatches = dispatches_new(&session->setup);
-		if (!session->dispatches) {
-			session_close(session, false);
-			return NULL;
-		}
-	}
+	session->meters = meters;
+	session->dispatches = sink ? dispatches_new(meters, sink) : NULL;
 	return session;
 }
 
-int session_close(struct session *session, bool complete)
+void session_free(struct session *session)
 {
-	int err = 0;
-
-	if (session->server)
-		session_end_pass(session);
 	if (session->dispatches)
-		err = dispatches_close(session->dispatches, complete);
-	coverage_free(session->coverage);
+		dispatches_free(session->dispatches);
 	free(session);
-	return err;
 }
 
 /* A device with no plan is being held for another program, which may count anything. */
-static bool needs_opting_in(const struct session_setup *setup, unsigned int pass)
+static bool needs_opting_in(const struct meters *meters)
 {
-	for (unsigned int i = 0; i < setup->n_devices; i++) {
-		const struct plan *plan = setup->devices[i].plan;
+	for (unsigned int i = 0; i < meters->n; i++) {
+		const struct meter *meter = &meters->each[i];
 
-		if (setup->devices[i].n_kfd_ids &&
-		    (!plan || (pass < plan->n_passes && plan->passes[pass].flags & PLAN_GATED)))
+		if (meters->devices[i].n_kfd_ids &&
+		    (!meter->plan || (meter->pass && meter->pass->flags & PLAN_GATED)))
 			return true;
 	}
 	return false;
 }
 
+/* Where KFD's profiler ioctl can opt every queue in, this takes it instead. */
+static bool needs_hook(struct meters *meters)
+{
+	bool to_opt_in = needs_opting_in(meters) && coverage_take_profiler(meters->coverage);
+
+	return (to_opt_in && meters->subject == COVERAGE_COMMAND) ||
+	       coverage_needs_hook(meters->coverage);
+}
+
 int session_begin_pass(struct session *session, unsigned int pass)
 {
+	struct coverage *coverage = session->meters->coverage;
 	struct server_handler handler;
 
-	coverage_begin_command(session->coverage);
 	if (session->dispatches) {
-		handler = dispatches_begin_pass(session->dispatches, pass, session->coverage);
-		session->server = server_new(session->coverage, &handler);
+		handler = dispatches_begin_pass(session->dispatches, pass);
+		session->server = server_new(coverage, &handler);
 		if (!session->server)
-			dispatches_end_pass(session->dispatches, true);
-	} else if (needs_opting_in(&session->setup, pass) &&
-		   coverage_take_profiler(session->coverage) && session->setup.has_command) {
-		session->server = server_new(session->coverage, NULL);
+			dispatches_end_pass(session->dispatches, &(struct marks){ }, true);
+	} else if (needs_hook(session->meters)) {
+		session->server = server_new(coverage, NULL);
 	} else {
 		return 0;
 	}
 	return session->server ? 0 : -1;
 }
 
-int session_end_pass(struct session *session)
+int session_end_pass(struct session *session, const struct marks *ending)
 {
 	bool failed, hooked;
 	int err;
@@ -87,51 +85,36 @@ int session_end_pass(struct session *session)
 	hooked = server_count_processes(session->server);
 	server_free(session->server);
 	session->server = NULL;
-	/* The counts of a whole run have notes to say what they miss. */
+	/* The counts of a whole run have marks to say what they miss. */
 	if (!session->dispatches)
 		return 0;
 
-	err = dispatches_end_pass(session->dispatches, !hooked);
+	err = dispatches_end_pass(session->dispatches, ending, !hooked);
 	if (!hooked) {
 		diag_warn("no process of the command loaded the dispatch hook, so there are no rows");
 		diag_hint("it must use ROCm, keep HSA_TOOLS_LIB and PMCCTL_HOOK, and stay in this network namespace");
 	}
+	if (ending->flags & MARK_UNFINISHED)
+		diag_warn("unfinished: the command left processes running, whose later dispatches have no rows");
 	return failed ? diag_error("not every dispatch could be counted") : err;
 }
 
-bool session_variable(const struct session *session, unsigned int i, const char **name,
-		      const char **value)
+char * const *session_variables(const struct session *session)
 {
-	return session->server && server_variable(session->server, i, name, value);
+	return session->server ? server_variables(session->server) : NULL;
 }
 
-int session_fd(const struct session *session)
+static void session_serve(void *data)
 {
-	return session->server ? server_fd(session->server) : -1;
-}
+	struct session *session = data;
 
-void session_serve(struct session *session)
-{
-	struct timespec time;
-	__u64 now;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	now = time.tv_sec * 1000ULL + time.tv_nsec / 1000000;
-	/* Half the period, so that a caller who wakes just on time is never too early. */
-	if (now >= session->next_look_ms) {
-		coverage_look(session->coverage);
-		session->next_look_ms = now + COVERAGE_LOOK_MS / 2;
-	}
+	coverage_poll(session->meters->coverage);
 	if (session->server)
 		server_serve(session->server);
 }
 
-const char *session_note(struct session *session, unsigned int device, bool gated)
+struct waiter session_waiter(struct session *session)
 {
-	return coverage_note(session->coverage, device, gated);
-}
-
-void session_restart_notes(struct session *session)
-{
-	coverage_restart(session->coverage);
+	return (struct waiter){ session->server ? server_fd(session->server) : -1, session_serve,
+				session };
 }

@@ -12,11 +12,6 @@
 /* For target.device: no :device=N matches. */
 #define NO_NUMBER	INT_MAX
 
-const char select_help[] =
-	"      --gpu GPU,...    these GPUs, by the number in their PMUs' names, by PCI\n"
-	"                       address, or \"all\"\n"
-	"      --pid PID        the GPUs on which this process has queues\n";
-
 /* A mask of partitions for each of machine->gpus.  One that has none is partition 0. */
 struct selection {
 	const struct machine *machine;
@@ -24,15 +19,12 @@ struct selection {
 	pid_t pid;
 };
 
-bool select_option(struct choice *choice, int opt)
+bool device_has_kfd_id(const struct device *device, __u32 kfd_id)
 {
-	if (opt == SELECT_OPT_GPU)
-		choice->gpus[choice->n_gpus++ % SELECT_MAX_REPEATS] = optarg;
-	else if (opt == SELECT_OPT_PID)
-		choice->pid = optarg;
-	else
-		return false;
-	return true;
+	for (unsigned int i = 0; i < device->n_kfd_ids; i++)
+		if (device->kfd_ids[i] == kfd_id)
+			return true;
+	return false;
 }
 
 struct device_name device_name(const struct device *device)
@@ -99,36 +91,36 @@ static int choose_list(struct selection *selection, const char *list)
 	return status;
 }
 
-static void choose_queue(void *data, pid_t pid, __u32 kfd_id)
+static void choose_queue(void *data, const struct kfd_queue *queue)
 {
 	struct selection *selection = data;
 	const struct machine *machine = selection->machine;
 
-	for (unsigned int i = 0; pid == selection->pid && i < machine->n_rocm; i++) {
+	for (unsigned int i = 0; queue->pid == selection->pid && i < machine->n_rocm; i++) {
 		const struct rocm_device *device = &machine->rocm[i];
 
-		if (device->kfd_id == kfd_id && device->gpu)
+		if (device->kfd_id == queue->kfd_id && device->gpu)
 			selection->masks[device->gpu - machine->gpus] |= 1U << device->partition;
 	}
 }
 
-static int choose_process(struct selection *selection, const char *text)
+static int choose_process(struct selection *selection, pid_t pid)
 {
-	__u64 pid;
+	int err;
 
-	if (!text_to_u64(text, INT_MAX, &pid) || !pid) {
-		diag_error("--pid takes a process id, not \"%s\"", text);
-		return EXIT_USAGE;
-	}
 	selection->pid = pid;
-	kfdfs_each_queue(choose_queue, selection);
+	err = kfd_each_queue(choose_queue, selection);
+	if (err && err != -ENOENT) {
+		diag_error("cannot list the queues of process %d: %s", pid, strerror(-err));
+		return EXIT_FAILURE;
+	}
 	if (!selection_is_empty(selection))
 		return 0;
 
 	if (kill(pid, 0) && errno == ESRCH) {
-		diag_error("there is no process %llu", pid);
+		diag_error("there is no process %d", pid);
 	} else {
-		diag_error("process %llu has no ROCm queue on any GPU", pid);
+		diag_error("process %d has no ROCm queue on any GPU", pid);
 		diag_hint("give the process that launches the kernels, by its id outside any container");
 	}
 	return EXIT_FAILURE;
@@ -147,14 +139,6 @@ static int choose(struct selection *selection, const struct machine *machine,
 	selection->machine = machine;
 	selection->masks = xcalloc(machine->n_gpus + 1, sizeof(*selection->masks));
 
-	if (choice->n_gpus && choice->pid) {
-		diag_error("give either --gpu or --pid, not both");
-		return EXIT_USAGE;
-	}
-	if (choice->n_gpus > SELECT_MAX_REPEATS) {
-		diag_error("--gpu is given more than %d times; it takes a list", SELECT_MAX_REPEATS);
-		return EXIT_USAGE;
-	}
 	if (choice->pid)
 		return choose_process(selection, choice->pid);
 	for (unsigned int i = 0; i < choice->n_gpus && !status; i++)
@@ -162,7 +146,7 @@ static int choose(struct selection *selection, const struct machine *machine,
 	return choice->n_gpus ? status : choose_word(selection, "all");
 }
 
-int select_gpus(const struct machine *machine, const struct choice *choice, bool *chosen)
+int gpus_choose(const struct machine *machine, const struct choice *choice, bool *chosen)
 {
 	struct selection selection;
 	int status = choose(&selection, machine, choice);
@@ -173,13 +157,13 @@ int select_gpus(const struct machine *machine, const struct choice *choice, bool
 	return status;
 }
 
-/* ROCm does not drive every GPU, and then nothing but ROCR_VISIBLE_DEVICES rules one out. */
+/* ROCm does not drive every GPU, and then nothing but a *_VISIBLE_DEVICES rules one out. */
 static bool is_beside_rocm(const struct machine *machine, const struct gpu *gpu)
 {
 	for (unsigned int i = 0; i < machine->n_rocm; i++)
 		if (machine->rocm[i].gpu == gpu)
 			return false;
-	return !machine->filter && !machine->confined;
+	return !*machine->filter && !machine->confined;
 }
 
 /* The command's number for a device, or -1.  GPUs that ROCm does not drive come last. */
@@ -235,8 +219,8 @@ static int narrow_to_visible(struct selection *selection)
 	if (!selection_is_empty(selection))
 		return 0;
 
-	if (filter)
-		diag_error("ROCR_VISIBLE_DEVICES=%s leaves the command no GPU", filter);
+	if (*filter)
+		diag_error("%s leaves the command no GPU", filter);
 	else
 		diag_error("the command can see no GPU: /dev/dri is absent, or a cgroup denies it");
 	diag_hint("\"pmcctl status\" shows ROCm's numbers, and --gpu counts a GPU regardless");
@@ -266,8 +250,8 @@ static int narrow_to_spec(struct selection *selection, const struct spec *spec, 
 	return 0;
 }
 
-static void device_describe(struct device *device, const struct machine *machine,
-			    const struct gpu *gpu, int partition)
+void device_describe(struct device *device, const struct machine *machine, const struct gpu *gpu,
+		     int partition)
 {
 	int number = visible_number(machine, gpu, MAX(partition, 0));
 
@@ -320,7 +304,7 @@ static bool choice_names_gpus(const struct choice *choice)
 	return choice->n_gpus;
 }
 
-int select_devices(const struct machine *machine, const struct choice *choice,
+int devices_choose(const struct machine *machine, const struct choice *choice,
 		   const struct spec *spec, bool join, struct device **devices, unsigned int *n)
 {
 	struct selection selection;

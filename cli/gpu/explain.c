@@ -98,18 +98,16 @@ static void explain_holder(const struct gpu *gpu, const struct claim *claims, un
 	free(names.text);
 }
 
-static int explain_busy(struct client *client, const struct gpu *gpu)
+void explain_holders(struct netlink *netlink, const struct gpu *gpu)
 {
 	struct claim *claims;
 	unsigned int n;
 
-	diag_error("GPU %u has too few free counters for this pass", gpu->number);
-	client_get_claims(client, gpu->number, &claims, &n);
+	netlink_get_claims(netlink, gpu->number, &claims, &n);
 	for (unsigned int i = 0; i < n; i++)
 		if (claims[i].class == AMDGPU_PMC_CLASS_PINNED)
 			explain_holder(gpu, claims, n, i);
 	free(claims);
-	return diag_hint("wait for the holders to end, or count fewer events of their blocks");
 }
 
 static int explain_permission(void)
@@ -134,11 +132,14 @@ static int explain_permission(void)
 			 "CAP_PERFMON, or CAP_SYS_ADMIN on Debian and Ubuntu");
 }
 
-int explain_open(struct client *client, const struct gpu *gpu, int err, unsigned int n_events)
+int explain_open(struct netlink *netlink, const struct gpu *gpu, int err, unsigned int n_events)
 {
 	switch (-err) {
 	case EBUSY:
-		return explain_busy(client, gpu);
+		diag_error("GPU %u has too few free counters for this pass", gpu->number);
+		explain_holders(netlink, gpu);
+		return diag_hint("wait for them with a longer --wait, or count fewer events of "
+				 "their blocks");
 	case EACCES:
 	case EPERM:
 		return explain_permission();

@@ -15,7 +15,10 @@ char *explain_claim(const struct gpu *gpu, const struct claim *claim);
 /* "perf (pid 17)".  Free it. */
 char *explain_claimant(const struct claim *claim);
 
+/* A hint for each process that has slots of @gpu pinned. */
+void explain_holders(struct netlink *netlink, const struct gpu *gpu);
+
 /* Reports an error of group_open(), when @n_events were wanted on all GPUs.  Returns -1. */
-int explain_open(struct client *client, const struct gpu *gpu, int err, unsigned int n_events);
+int explain_open(struct netlink *netlink, const struct gpu *gpu, int err, unsigned int n_events);
 
 #endif /* PMCCTL_EXPLAIN_H */

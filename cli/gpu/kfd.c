@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,8 +11,8 @@
 
 #define KFD_SYSFS	"/sys/class/kfd/kfd"
 
-/* Leaves @text empty if it fails. */
-static bool __printf(3, 4) read_text(char *text, size_t size, const char *fmt, ...)
+/* Fails only if the file cannot be opened.  @text is empty if it cannot be read. */
+static int __printf(3, 4) read_text(char *text, size_t size, const char *fmt, ...)
 {
 	char path[128];
 	va_list args;
@@ -25,29 +26,29 @@ static bool __printf(3, 4) read_text(char *text, size_t size, const char *fmt, .
 	text[0] = '\0';
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
-		return false;
+		return -errno;
 	n = read(fd, text, size - 1);
 	text[MAX(n, 0)] = '\0';
 	close(fd);
-	return true;
+	return 0;
 }
 
-bool kfdfs_read_node(unsigned int number, struct kfdfs_node *node)
+int kfd_read_node(unsigned int number, struct kfd_node *node)
 {
 	char id[16];
+	int err = read_text(id, sizeof(id), KFD_SYSFS "/topology/nodes/%u/gpu_id", number);
 
-	if (!read_text(id, sizeof(id), KFD_SYSFS "/topology/nodes/%u/gpu_id", number))
-		return false;
+	if (err)
+		return err == -ENOENT ? 0 : err;
 	node->number = number;
 	node->id = strtoul(id, NULL, 10);
 	read_text(node->name, sizeof(node->name), KFD_SYSFS "/topology/nodes/%u/name", number);
 	node->name[strcspn(node->name, "\n")] = '\0';
-	read_text(node->properties, sizeof(node->properties),
-		  KFD_SYSFS "/topology/nodes/%u/properties", number);
-	return true;
+	return read_text(node->properties, sizeof(node->properties),
+			 KFD_SYSFS "/topology/nodes/%u/properties", number) ?: 1;
 }
 
-__u64 kfdfs_property(const struct kfdfs_node *node, const char *name)
+__u64 kfd_property(const struct kfd_node *node, const char *name)
 {
 	size_t len = strlen(name);
 
@@ -58,34 +59,57 @@ __u64 kfdfs_property(const struct kfdfs_node *node, const char *name)
 	return 0;
 }
 
-/* The next entry that is a number, or -1. */
-static int next_number(DIR *dir)
+/* The next entry whose name is a number.  After the last, it closes @dir. */
+static const struct dirent *next_number(DIR *dir)
 {
 	const struct dirent *entry;
 
-	while (dir && (entry = readdir(dir))) {
+	while ((entry = readdir(dir)))
 		if (entry->d_name[0] >= '0' && entry->d_name[0] <= '9')
-			return atoi(entry->d_name);
-	}
-	if (dir)
-		closedir(dir);
-	return -1;
+			return entry;
+	closedir(dir);
+	return NULL;
 }
 
-void kfdfs_each_queue(void (*each)(void *data, pid_t pid, __u32 kfd_id), void *data)
+/* It is no failure that a process or a queue has just ended. */
+static int unless_gone(int err)
+{
+	return err == -ENOENT || err == -ENODEV ? 0 : err;
+}
+
+static int each_queue_of(pid_t pid, void (*each)(void *data, const struct kfd_queue *queue),
+			 void *data)
+{
+	const struct dirent *entry;
+	char path[64], id[16];
+	int failure = 0;
+	DIR *queues;
+
+	snprintf(path, sizeof(path), KFD_SYSFS "/proc/%d/queues", pid);
+	queues = opendir(path);
+	if (!queues)
+		return unless_gone(-errno);
+
+	while ((entry = next_number(queues))) {
+		int err = read_text(id, sizeof(id), "%s/%s/gpuid", path, entry->d_name);
+
+		/* kernfs gives inode numbers out in rising order (__kernfs_new_node()). */
+		if (!err)
+			each(data, &(struct kfd_queue){ pid, strtoul(id, NULL, 10), entry->d_ino });
+		failure = failure ?: unless_gone(err);
+	}
+	return failure;
+}
+
+int kfd_each_queue(void (*each)(void *data, const struct kfd_queue *queue), void *data)
 {
 	DIR *processes = opendir(KFD_SYSFS "/proc");
-	char path[64], id[16];
-	int pid, queue;
+	const struct dirent *entry;
+	int failure = 0;
 
-	while ((pid = next_number(processes)) >= 0) {
-		DIR *queues;
-
-		snprintf(path, sizeof(path), KFD_SYSFS "/proc/%d/queues", pid);
-		queues = opendir(path);
-		while ((queue = next_number(queues)) >= 0) {
-			if (read_text(id, sizeof(id), "%s/%d/gpuid", path, queue))
-				each(data, pid, strtoul(id, NULL, 10));
-		}
-	}
+	if (!processes)
+		return -errno;
+	while ((entry = next_number(processes)))
+		failure = each_queue_of(atoi(entry->d_name), each, data) ?: failure;
+	return failure;
 }

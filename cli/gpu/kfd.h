@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What KFD shows anyone in sysfs.  Where it shows nothing, these find nothing, in silence. */
+/* What KFD shows anyone in sysfs.  Nothing here prints; errors are -errno. */
 #ifndef PMCCTL_KFD_H
 #define PMCCTL_KFD_H
 
@@ -7,19 +7,25 @@
 
 #include "lib/util.h"
 
-struct kfdfs_node {
+struct kfd_node {
 	unsigned int number;
 	__u32 id;			/* gpu_id; 0 for a CPU */
 	char name[64];
 	char properties[4096];		/* empty if a device cgroup hides it */
 };
 
-/* False once @number is past the last. */
-bool kfdfs_read_node(unsigned int number, struct kfdfs_node *node);
+/* Returns 1, or 0 once @number is past the last. */
+int kfd_read_node(unsigned int number, struct kfd_node *node);
 /* 0 if it has none of that name. */
-__u64 kfdfs_property(const struct kfdfs_node *node, const char *name);
+__u64 kfd_property(const struct kfd_node *node, const char *name);
 
-/* Calls @each for every queue, with a pid of the initial namespace. */
-void kfdfs_each_queue(void (*each)(void *data, pid_t pid, __u32 kfd_id), void *data);
+struct kfd_queue {
+	pid_t pid;			/* of the initial namespace */
+	__u32 kfd_id;
+	__u64 serial;			/* higher for a queue that was made later */
+};
+
+/* Calls @each for every queue.  After an error, some may have been left out. */
+int kfd_each_queue(void (*each)(void *data, const struct kfd_queue *queue), void *data);
 
 #endif /* PMCCTL_KFD_H */

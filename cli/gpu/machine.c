@@ -39,10 +39,9 @@ bool machine_parse_address(const char *text, __u64 *address)
 }
 
 /* kfd_topology_add_device() ORs a partition's number into the PCI function. */
-static void machine_locate(const struct machine *machine, struct rocm_device *device,
-			   const struct kfdfs_node *node)
+static void machine_locate(const struct machine *machine, struct rocm_device *device)
 {
-	__u64 location = kfdfs_property(node, "domain") << 16 | kfdfs_property(node, "location_id");
+	__u64 location = (__u64)device->domain << 16 | device->location;
 	__u64 address;
 
 	for (unsigned int i = 0; i < machine->n_gpus; i++) {
@@ -57,21 +56,35 @@ static void machine_locate(const struct machine *machine, struct rocm_device *de
 }
 
 /* ROCm passes over a node whose render device is absent or denied, as in a container. */
-static bool node_is_in_reach(const struct kfdfs_node *node)
+static bool node_is_in_reach(const struct kfd_node *node)
 {
 	char path[48];
 
-	snprintf(path, sizeof(path), "/dev/dri/renderD%llu", kfdfs_property(node, "drm_render_minor"));
+	snprintf(path, sizeof(path), "/dev/dri/renderD%llu",
+		 kfd_property(node, "drm_render_minor"));
 	return !access(path, R_OK | W_OK) || (errno != ENOENT && errno != EPERM);
 }
 
-static void machine_read_kfd(struct machine *machine)
+/* The value of a variable that chooses devices, which is then listed in the machine's filter. */
+static const char *machine_take_filter(struct machine *machine, const char *variable)
+{
+	const char *value = getenv(variable);
+	size_t len = strlen(machine->filter);
+
+	if (value)
+		snprintf(machine->filter + len, sizeof(machine->filter) - len, "%s%s=%s",
+			 len ? " " : "", variable, value);
+	return value;
+}
+
+static int machine_read_kfd(struct machine *machine)
 {
 	struct rocm_device *device;
-	struct kfdfs_node node;
-	int index = 0;
+	struct kfd_node node;
+	int index = 0, more;
+	const char *filter, *hip;
 
-	for (unsigned int number = 0; kfdfs_read_node(number, &node); number++) {
+	for (unsigned int number = 0; (more = kfd_read_node(number, &node)) > 0; number++) {
 		machine->confined |= !node.properties[0];
 		if (!node.id)
 			continue;
@@ -81,14 +94,24 @@ static void machine_read_kfd(struct machine *machine)
 		*device = (struct rocm_device){
 			.node = number,
 			.kfd_id = node.id,
-			.uuid = kfdfs_property(&node, "unique_id"),
+			.domain = kfd_property(&node, "domain"),
+			.location = kfd_property(&node, "location_id"),
+			.uuid = kfd_property(&node, "unique_id"),
 			.index = node_is_in_reach(&node) ? index++ : -1,
 		};
-		machine_locate(machine, device, &node);
+		machine_locate(machine, device);
 	}
 
-	machine->filter = getenv("ROCR_VISIBLE_DEVICES");
-	machine->n_visible = rocm_number_devices(machine->rocm, machine->n_rocm, machine->filter);
+	filter = machine_take_filter(machine, "ROCR_VISIBLE_DEVICES");
+	machine->n_visible = rocm_number_devices(machine->rocm, machine->n_rocm, filter);
+
+	/* Unlike ROCr, HIP takes an empty variable for none (Flag::init() in ROCclr). */
+	hip = *(getenv("HIP_VISIBLE_DEVICES") ?: "") ? "HIP_VISIBLE_DEVICES" :
+	      "CUDA_VISIBLE_DEVICES";
+	if (*(getenv(hip) ?: ""))
+		machine->n_visible = hip_number_devices(machine->rocm, machine->n_rocm,
+							machine_take_filter(machine, hip));
+	return more;
 }
 
 /* An index in any of C's bases, or as much of a UUID as tells it from the others. */
@@ -134,16 +157,54 @@ unsigned int rocm_number_devices(struct rocm_device *devices, unsigned int n, co
 	return visible;
 }
 
+/* A plain number, or the start of a UUID.  Of several with that start, HIP takes the first. */
+static bool hip_word_names(const char *word, const struct rocm_device *device, int number)
+{
+	char text[sizeof(UUID_PREFIX) + 16];
+
+	if (strncmp(word, UUID_PREFIX, strlen(UUID_PREFIX))) {
+		snprintf(text, sizeof(text), "%d", number);
+		return !strcmp(word, text);
+	}
+	snprintf(text, sizeof(text), UUID_PREFIX "%016llx", device->uuid);
+	return device->uuid && !strncmp(word, text, strlen(word));
+}
+
+/* As Device::init() in ROCclr: the list ends at a word that names no device, and may repeat one. */
+unsigned int hip_number_devices(struct rocm_device *devices, unsigned int n, const char *filter)
+{
+	int *before = xcalloc(n, sizeof(*before));
+	char *list = xstrdup(filter), *rest = list;
+	unsigned int visible = 0;
+
+	for (unsigned int i = 0; i < n; i++) {
+		before[i] = devices[i].number;
+		devices[i].number = -1;
+	}
+	while (rest) {
+		const char *word = strsep(&rest, ",");
+		unsigned int named = n;
+
+		for (unsigned int i = 0; i < n; i++)
+			if (before[i] >= 0 && hip_word_names(word, &devices[i], before[i]) &&
+			    (named == n || before[i] < before[named]))
+				named = i;
+		if (named == n)
+			break;
+		if (devices[named].number < 0)
+			devices[named].number = visible++;
+	}
+	free(before);
+	free(list);
+	return visible;
+}
+
 int machine_read(struct machine *machine)
 {
-	int err;
-
 	*machine = (struct machine){ };
-	err = client_open(&machine->client) ?:
-	      client_get_gpus(machine->client, &machine->gpus, &machine->n_gpus);
-	if (!err)
-		machine_read_kfd(machine);
-	return err;
+	return netlink_open(&machine->netlink) ?:
+	       netlink_get_gpus(machine->netlink, &machine->gpus, &machine->n_gpus) ?:
+	       machine_read_kfd(machine);
 }
 
 int machine_open(struct machine *machine)
@@ -156,8 +217,8 @@ int machine_open(struct machine *machine)
 		return diag_hint("\"pmcctl list\" and \"pmcctl plan\" work without it");
 	}
 	if (err)
-		return diag_error("cannot ask the amdgpu_pmc module: %s",
-				  client_error(machine->client, err));
+		return diag_error("cannot ask the kernel about its GPUs: %s",
+				  netlink_error(machine->netlink, err));
 	if (!machine->n_gpus) {
 		diag_error("the amdgpu_pmc module found no AMD GPU");
 		return diag_hint("\"lspci -d 1002:\" shows what this machine has");
@@ -167,7 +228,7 @@ int machine_open(struct machine *machine)
 
 void machine_close(struct machine *machine)
 {
-	client_close(machine->client);
+	netlink_close(machine->netlink);
 	free(machine->gpus);
 	free(machine->rocm);
 	*machine = (struct machine){ };

@@ -12,6 +12,7 @@
 struct rocm_device {
 	unsigned int node;
 	__u32 kfd_id;
+	__u32 domain, location;		/* its address, as KFD and the hook have it */
 	__u64 uuid;			/* 0 if it has none */
 	const struct gpu *gpu;		/* NULL if the module does not know it */
 	unsigned int partition;
@@ -20,16 +21,16 @@ struct rocm_device {
 };
 
 struct machine {
-	struct client *client;
+	struct netlink *netlink;
 	struct gpu *gpus;
 	struct rocm_device *rocm;	/* in KFD's order */
 	unsigned int n_gpus, n_rocm;
 	unsigned int n_visible;
 	bool confined;			/* a device cgroup hides some of KFD's nodes */
-	const char *filter;		/* ROCR_VISIBLE_DEVICES, or NULL */
+	char filter[160];		/* the *_VISIBLE_DEVICES in effect, as NAME=VALUE; or "" */
 };
 
-/* Prints nothing.  Returns the -errno of client_open() or of the request. */
+/* Prints nothing.  Returns the -errno of netlink_open() or of the request. */
 int machine_read(struct machine *machine);
 /* The same, but says what went wrong; a machine with no GPU is wrong too. */
 int machine_open(struct machine *machine);
@@ -42,6 +43,8 @@ const struct rocm_device *machine_find_rocm(const struct machine *machine, const
 
 /* Numbers the devices as ROCr does, given ROCR_VISIBLE_DEVICES.  Returns how many are visible. */
 unsigned int rocm_number_devices(struct rocm_device *devices, unsigned int n, const char *filter);
+/* Numbers those again as HIP does, given HIP_VISIBLE_DEVICES. */
+unsigned int hip_number_devices(struct rocm_device *devices, unsigned int n, const char *filter);
 
 /* Reads [DOMAIN:]BUS:DEVICE[.FUNCTION] as domain << 16 | KFD's location_id. */
 bool machine_parse_address(const char *text, __u64 *address);

@@ -10,9 +10,9 @@
 #include "netlink.h"
 
 /* Holds the longest reply, so that libnl need not peek at each one first. */
-#define CLIENT_BUFFER_SIZE	65536
+#define NETLINK_BUFFER_SIZE	65536
 
-struct client {
+struct netlink {
 	struct nl_sock *socket;
 	int family;
 	char ack[256];
@@ -47,10 +47,10 @@ static void get_string(char *text, size_t size, const struct nlattr *attr)
 
 static int on_reply(struct nl_msg *msg, void *arg)
 {
-	struct client *client = arg;
+	struct netlink *netlink = arg;
 
-	if (client->parse && !client->err)
-		client->err = client->parse(nlmsg_hdr(msg), client->data);
+	if (netlink->parse && !netlink->err)
+		netlink->err = netlink->parse(nlmsg_hdr(msg), netlink->data);
 	return NL_OK;
 }
 
@@ -58,101 +58,101 @@ static int on_reply(struct nl_msg *msg, void *arg)
 static int on_error(struct sockaddr_nl *from, struct nlmsgerr *error, void *arg)
 {
 	struct nlmsghdr *header = (void *)error - NLMSG_HDRLEN;
-	struct client *client = arg;
+	struct netlink *netlink = arg;
 
-	client->err = error->error;
+	netlink->err = error->error;
 	if (header->nlmsg_flags & NLM_F_ACK_TLVS && header->nlmsg_flags & NLM_F_CAPPED)
-		get_string(client->ack, sizeof(client->ack),
+		get_string(netlink->ack, sizeof(netlink->ack),
 			   nlmsg_find_attr(header, sizeof(*error), NLMSGERR_ATTR_MSG));
 	return NL_STOP;
 }
 
-static int client_connect(struct client *client)
+static int netlink_connect(struct netlink *netlink)
 {
 	static const int on = 1;
 	int fd;
 
 	errno = 0;
-	if (genl_connect(client->socket))
+	if (genl_connect(netlink->socket))
 		return errno ? -errno : -EIO;
-	client->family = genl_ctrl_resolve(client->socket, AMDGPU_PMC_GENL_NAME);
-	if (client->family < 0)
-		return client->family == -NLE_OBJ_NOTFOUND ? -ENOENT : -EIO;
+	netlink->family = genl_ctrl_resolve(netlink->socket, AMDGPU_PMC_GENL_NAME);
+	if (netlink->family < 0)
+		return netlink->family == -NLE_OBJ_NOTFOUND ? -ENOENT : -EIO;
 
-	fd = nl_socket_get_fd(client->socket);
+	fd = nl_socket_get_fd(netlink->socket);
 	setsockopt(fd, SOL_NETLINK, NETLINK_EXT_ACK, &on, sizeof(on));
 	setsockopt(fd, SOL_NETLINK, NETLINK_CAP_ACK, &on, sizeof(on));
-	nl_socket_disable_auto_ack(client->socket);
-	nl_socket_disable_msg_peek(client->socket);
-	nl_socket_set_msg_buf_size(client->socket, CLIENT_BUFFER_SIZE);
-	nl_socket_modify_cb(client->socket, NL_CB_VALID, NL_CB_CUSTOM, on_reply, client);
-	nl_socket_modify_err_cb(client->socket, NL_CB_CUSTOM, on_error, client);
+	nl_socket_disable_auto_ack(netlink->socket);
+	nl_socket_disable_msg_peek(netlink->socket);
+	nl_socket_set_msg_buf_size(netlink->socket, NETLINK_BUFFER_SIZE);
+	nl_socket_modify_cb(netlink->socket, NL_CB_VALID, NL_CB_CUSTOM, on_reply, netlink);
+	nl_socket_modify_err_cb(netlink->socket, NL_CB_CUSTOM, on_error, netlink);
 	return 0;
 }
 
-int client_open(struct client **client)
+int netlink_open(struct netlink **netlink)
 {
 	int err;
 
-	*client = xcalloc(1, sizeof(**client));
-	(*client)->socket = xcheck(nl_socket_alloc());
-	err = client_connect(*client);
+	*netlink = xcalloc(1, sizeof(**netlink));
+	(*netlink)->socket = xcheck(nl_socket_alloc());
+	err = netlink_connect(*netlink);
 	if (err) {
-		client_close(*client);
-		*client = NULL;
+		netlink_close(*netlink);
+		*netlink = NULL;
 	}
 	return err;
 }
 
-void client_close(struct client *client)
+void netlink_close(struct netlink *netlink)
 {
-	if (client)
-		nl_socket_free(client->socket);
-	free(client);
+	if (netlink)
+		nl_socket_free(netlink->socket);
+	free(netlink);
 }
 
-const char *client_error(const struct client *client, int err)
+const char *netlink_error(const struct netlink *netlink, int err)
 {
-	return client && client->ack[0] ? client->ack : strerror(-err);
+	return netlink && netlink->ack[0] ? netlink->ack : strerror(-err);
 }
 
-static struct nl_msg *client_request(const struct client *client, int cmd, int flags)
+static struct nl_msg *netlink_request(const struct netlink *netlink, int cmd, int flags)
 {
 	struct nl_msg *msg = xcheck(nlmsg_alloc());
 
-	xcheck(genlmsg_put(msg, NL_AUTO_PORT, NL_AUTO_SEQ, client->family, 0, flags, cmd,
+	xcheck(genlmsg_put(msg, NL_AUTO_PORT, NL_AUTO_SEQ, netlink->family, 0, flags, cmd,
 			   AMDGPU_PMC_GENL_VERSION));
 	return msg;
 }
 
 /* Frees @msg.  A request has a reply or else an ack, never both, so one receive will do. */
-static int client_talk(struct client *client, struct nl_msg *msg,
+static int netlink_talk(struct netlink *netlink, struct nl_msg *msg,
 		       int (*parse)(const struct nlmsghdr *reply, void *data), void *data)
 {
 	int err;
 
-	client->ack[0] = '\0';
-	client->parse = parse;
-	client->data = data;
-	client->err = 0;
+	netlink->ack[0] = '\0';
+	netlink->parse = parse;
+	netlink->data = data;
+	netlink->err = 0;
 
-	err = nl_send_auto(client->socket, msg);
+	err = nl_send_auto(netlink->socket, msg);
 	nlmsg_free(msg);
 	if (err >= 0)
-		err = nl_recvmsgs_default(client->socket);
-	if (err >= 0 || client->err)
-		return client->err;
-	snprintf(client->ack, sizeof(client->ack), "%s", nl_geterror(err));
+		err = nl_recvmsgs_default(netlink->socket);
+	if (err >= 0 || netlink->err)
+		return netlink->err;
+	snprintf(netlink->ack, sizeof(netlink->ack), "%s", nl_geterror(err));
 	return -EIO;
 }
 
-static int client_ask(struct client *client, int cmd, int attr, __u32 value,
+static int netlink_ask(struct netlink *netlink, int cmd, int attr, __u32 value,
 		      int (*parse)(const struct nlmsghdr *reply, void *data), void *data)
 {
-	struct nl_msg *msg = client_request(client, cmd, 0);
+	struct nl_msg *msg = netlink_request(netlink, cmd, 0);
 
 	nla_put_u32(msg, attr, value);
-	return client_talk(client, msg, parse, data);
+	return netlink_talk(netlink, msg, parse, data);
 }
 
 static void *list_push(struct list *list, size_t size)
@@ -239,19 +239,20 @@ static void *list_finish(struct list *list, int err, unsigned int *n)
 	return NULL;
 }
 
-int client_get_gpus(struct client *client, struct gpu **gpus, unsigned int *n)
+int netlink_get_gpus(struct netlink *netlink, struct gpu **gpus, unsigned int *n)
 {
-	struct nl_msg *msg = client_request(client, AMDGPU_PMC_CMD_GET_GPU, NLM_F_DUMP);
+	struct nl_msg *msg = netlink_request(netlink, AMDGPU_PMC_CMD_GET_GPU, NLM_F_DUMP);
 	struct list list = { };
-	int err = client_talk(client, msg, parse_next_gpu, &list);
+	int err = netlink_talk(netlink, msg, parse_next_gpu, &list);
 
 	*gpus = list_finish(&list, err, n);
 	return err;
 }
 
-int client_get_gpu(struct client *client, unsigned int number, struct gpu *gpu)
+int netlink_get_gpu(struct netlink *netlink, unsigned int number, struct gpu *gpu)
 {
-	return client_ask(client, AMDGPU_PMC_CMD_GET_GPU, AMDGPU_PMC_A_GPU, number, parse_gpu, gpu);
+	return netlink_ask(netlink, AMDGPU_PMC_CMD_GET_GPU, AMDGPU_PMC_A_GPU, number, parse_gpu,
+			   gpu);
 }
 
 static int parse_claims(const struct nlmsghdr *reply, void *data)
@@ -280,14 +281,14 @@ static int parse_claims(const struct nlmsghdr *reply, void *data)
 	return 0;
 }
 
-int client_get_claims(struct client *client, unsigned int gpu, struct claim **claims,
+int netlink_get_claims(struct netlink *netlink, unsigned int gpu, struct claim **claims,
 		      unsigned int *n)
 {
 	struct list list = { };
 	int err;
 
 	privilege_raise();
-	err = client_ask(client, AMDGPU_PMC_CMD_GET_CLAIMS, AMDGPU_PMC_A_GPU, gpu, parse_claims,
+	err = netlink_ask(netlink, AMDGPU_PMC_CMD_GET_CLAIMS, AMDGPU_PMC_A_GPU, gpu, parse_claims,
 			 &list);
 	privilege_lower();
 	*claims = list_finish(&list, err, n);
@@ -307,9 +308,11 @@ static int parse_stats(const struct nlmsghdr *reply, void *data)
 	return 0;
 }
 
-int client_get_stats(struct client *client, unsigned int gpu, __u64 stats[__AMDGPU_PMC_STAT_COUNT])
+int netlink_get_stats(struct netlink *netlink, unsigned int gpu,
+		      __u64 stats[__AMDGPU_PMC_STAT_COUNT])
 {
-	return client_ask(client, AMDGPU_PMC_CMD_GET_STATS, AMDGPU_PMC_A_GPU, gpu, parse_stats, stats);
+	return netlink_ask(netlink, AMDGPU_PMC_CMD_GET_STATS, AMDGPU_PMC_A_GPU, gpu, parse_stats,
+			   stats);
 }
 
 static int parse_sample(const struct nlmsghdr *reply, void *data)
@@ -334,32 +337,33 @@ static int parse_sample(const struct nlmsghdr *reply, void *data)
 	return 0;
 }
 
-int client_sample(struct client *client, int leader, struct sample *sample, __u64 *totals,
+int netlink_sample(struct netlink *netlink, int leader, struct sample *sample, __u64 *totals,
 		  unsigned int n)
 {
 	struct sample_reply out = { .sample = sample, .totals = totals, .n = n };
 
-	return client_ask(client, AMDGPU_PMC_CMD_SAMPLE, AMDGPU_PMC_A_FD, leader, parse_sample, &out);
+	return netlink_ask(netlink, AMDGPU_PMC_CMD_SAMPLE, AMDGPU_PMC_A_FD, leader, parse_sample,
+			   &out);
 }
 
-static int client_hold(struct client *client, int cmd, unsigned int gpu, const char *holder)
+static int netlink_set_pause(struct netlink *netlink, int cmd, unsigned int gpu, const char *holder)
 {
-	struct nl_msg *msg = client_request(client, cmd, NLM_F_ACK);
+	struct nl_msg *msg = netlink_request(netlink, cmd, NLM_F_ACK);
 
 	nla_put_u32(msg, AMDGPU_PMC_A_GPU, gpu);
 	if (holder)
 		nla_put_string(msg, AMDGPU_PMC_A_HOLDER, holder);
 	else
 		nla_put_flag(msg, AMDGPU_PMC_A_FORCE);
-	return client_talk(client, msg, NULL, NULL);
+	return netlink_talk(netlink, msg, NULL, NULL);
 }
 
-int client_pause(struct client *client, unsigned int gpu, const char *holder)
+int netlink_pause(struct netlink *netlink, unsigned int gpu, const char *holder)
 {
-	return client_hold(client, AMDGPU_PMC_CMD_PAUSE, gpu, holder);
+	return netlink_set_pause(netlink, AMDGPU_PMC_CMD_PAUSE, gpu, holder);
 }
 
-int client_resume(struct client *client, unsigned int gpu, const char *holder)
+int netlink_resume(struct netlink *netlink, unsigned int gpu, const char *holder)
 {
-	return client_hold(client, AMDGPU_PMC_CMD_RESUME, gpu, holder);
+	return netlink_set_pause(netlink, AMDGPU_PMC_CMD_RESUME, gpu, holder);
 }

@@ -36,34 +36,35 @@ struct sample {
 	__u32 gaps;
 };
 
-struct client;
+struct netlink;
 
 /*
  * -ENOENT: the module is not loaded.  Requests fail the same way once it has been
- * unloaded, and then need a new client.
+ * unloaded, and then need a new connection.
  */
-int client_open(struct client **client);
+int netlink_open(struct netlink **netlink);
 /* Takes NULL. */
-void client_close(struct client *client);
+void netlink_close(struct netlink *netlink);
 
 /* The module's own words for the last refusal, or else those of strerror(). */
-const char *client_error(const struct client *client, int err);
+const char *netlink_error(const struct netlink *netlink, int err);
 
 /* Every GPU, bound or not, by number.  Free the array. */
-int client_get_gpus(struct client *client, struct gpu **gpus, unsigned int *n);
-int client_get_gpu(struct client *client, unsigned int number, struct gpu *gpu);
+int netlink_get_gpus(struct netlink *netlink, struct gpu **gpus, unsigned int *n);
+int netlink_get_gpu(struct netlink *netlink, unsigned int number, struct gpu *gpu);
 /* Free the array. */
-int client_get_claims(struct client *client, unsigned int gpu, struct claim **claims,
+int netlink_get_claims(struct netlink *netlink, unsigned int gpu, struct claim **claims,
 		      unsigned int *n);
-int client_get_stats(struct client *client, unsigned int gpu, __u64 stats[__AMDGPU_PMC_STAT_COUNT]);
+int netlink_get_stats(struct netlink *netlink, unsigned int gpu,
+		      __u64 stats[__AMDGPU_PMC_STAT_COUNT]);
 
 /* Two system calls.  @n must be the size of the group. */
-int client_sample(struct client *client, int leader, struct sample *sample, __u64 *totals,
+int netlink_sample(struct netlink *netlink, int leader, struct sample *sample, __u64 *totals,
 		  unsigned int n);
 
 /* These two get no help from file capabilities.  A NULL @holder resumes by force. */
-int client_pause(struct client *client, unsigned int gpu, const char *holder);
-int client_resume(struct client *client, unsigned int gpu, const char *holder);
+int netlink_pause(struct netlink *netlink, unsigned int gpu, const char *holder);
+int netlink_resume(struct netlink *netlink, unsigned int gpu, const char *holder);
 
 static inline bool gpu_is_countable(const struct gpu *gpu)
 {

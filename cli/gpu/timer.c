@@ -38,7 +38,7 @@ static int open_render_node(const struct gpu *gpu)
 	return open(path, O_RDWR | O_CLOEXEC);
 }
 
-unsigned int clock_read_khz(const struct gpu *gpu)
+unsigned int timer_read_khz(const struct gpu *gpu)
 {
 	struct info_device device = { };
 	struct info_request request = {

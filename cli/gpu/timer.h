@@ -6,6 +6,6 @@
 #include "netlink.h"
 
 /* Asks amdgpu, which wakes the GPU.  0 if the user may not open its render node. */
-unsigned int clock_read_khz(const struct gpu *gpu);
+unsigned int timer_read_khz(const struct gpu *gpu);
 
 #endif /* PMCCTL_TIMER_H */

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "child.h"
-#include "dispatch/session.h"
+#include "diag.h"
 #include "privilege.h"
-#include "signals.h"
-#include "wait.h"
+#include "uapi/amdgpu_pmc.h"
 
 #define EXIT_CANNOT_RUN	126
 #define EXIT_NOT_FOUND	127
@@ -36,25 +37,36 @@ unsigned long child_raise_file_limit(void)
 	return raised;
 }
 
-/* Writes errno to @report if the exec fails. */
-static void child_exec(char * const *argv, const struct session *session, int report)
+/* Puts our children's pids in @text, each between blanks.  False if that is not known. */
+static bool list_children(char *text, size_t size)
 {
-	const char *name, *value;
+	int fd = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
+	ssize_t n = fd < 0 ? -1 : read(fd, text + 1, size - 2);
+
+	text[0] = ' ';
+	text[1 + MAX(n, 0)] = '\0';
+	if (fd >= 0)
+		close(fd);
+	return n >= 0;
+}
+
+/* Writes errno to @report if the exec fails. */
+static void child_exec(char * const *argv, char * const *variables, int report)
+{
 	int err;
 
 	privilege_leave();
-	for (unsigned int i = 0; session && session_variable(session, i, &name, &value); i++)
-		setenv(name, value, 1);
+	while (variables && *variables)
+		putenv(*variables++);
 	if (file_limit.rlim_max)
 		setrlimit(RLIMIT_NOFILE, &file_limit);
-	signals_restore();
 
 	execvp(argv[0], argv);
 	err = errno;
 	_exit(write(report, &err, sizeof(err)) < 0 ? EXIT_FAILURE : EXIT_CANNOT_RUN);
 }
 
-int child_start(struct child *child, char * const *argv, const struct session *session)
+int child_start(struct child *child, char * const *argv, char * const *variables)
 {
 	int report[2], err = 0;
 	pid_t pid;
@@ -65,18 +77,25 @@ int child_start(struct child *child, char * const *argv, const struct session *s
 	if (pipe2(report, O_CLOEXEC))
 		return diag_error("cannot start %s: %m", argv[0]);
 
-	pid = fork();
+	/* A shell's process substitution gives pmcctl children that are not the command's. */
+	list_children(child->others, sizeof(child->others));
+	/* What the command leaves running then becomes our child, and can be found. */
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	pid = signals_fork_command();
 	if (!pid)
-		child_exec(argv, session, report[1]);
+		child_exec(argv, variables, report[1]);
 	if (pid < 0)
 		err = errno;
 	close(report[1]);
 	if (pid > 0 && read(report[0], &err, sizeof(err)) > 0) {
+		signals_forget_command();
 		waitpid(pid, NULL, 0);
 		child->status = err == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 	}
 	close(report[0]);
 
+	if (err == EINTR)
+		child->status = EXIT_SIGNAL(signals_stop());
 	if (err == ENOENT && !strchr(argv[0], '/'))
 		return diag_error("cannot run %s: it is not in PATH", argv[0]);
 	if (err)
@@ -85,32 +104,61 @@ int child_start(struct child *child, char * const *argv, const struct session *s
 	return 0;
 }
 
-/* A terminal's keys signal the whole foreground group, but a hang-up only its leader. */
-static bool child_got_it_too(const struct child *child, const struct signalfd_siginfo *info)
+/* Returns whether pmcctl has any child left. */
+static bool reap(struct child *child)
 {
-	return info->ssi_code == SI_KERNEL && info->ssi_signo != SIGHUP &&
-	       getpgid(child->pid) == getpgrp();
-}
-
-bool child_tend(struct child *child)
-{
-	struct signalfd_siginfo info;
 	int status;
+	pid_t pid;
 
-	while (signals_next(&info))
-		if (child->pid && signals_is_stop(info.ssi_signo) && !child_got_it_too(child, &info))
-			kill(child->pid, info.ssi_signo);
-
-	if (child->pid && waitpid(child->pid, &status, WNOHANG) > 0) {
+	while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+		if (pid != child->pid)
+			continue;
+		signals_forget_command();
 		child->pid = 0;
 		child->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 		child->status = child->signal ? EXIT_SIGNAL(child->signal) : WEXITSTATUS(status);
 	}
-	return child->pid;
+	return !pid;
 }
 
-int child_wait(struct child *child, struct session *session)
+void child_reap(struct child *child)
 {
-	pace_wait(PACE_NEVER, session, child);
-	return child->status;
+	reap(child);
+}
+
+bool child_has_survivors(struct child *child)
+{
+	char now[2 * sizeof(child->others)];
+
+	if (!reap(child))
+		return false;
+	if (!list_children(now, sizeof(now)))
+		return true;
+	for (const char *s = now, *end; (end = strchr(s + 1, ' ')); s = end)
+		if (!memmem(child->others, strlen(child->others), s, end + 1 - s))
+			return true;
+	return false;
+}
+
+static pid_t parent_of(pid_t pid)
+{
+	char text[128];
+	pid_t parent = 0;
+	FILE *file;
+
+	snprintf(text, sizeof(text), "/proc/%d/status", pid);
+	file = fopen(text, "re");
+	if (!file)
+		return 0;
+	while (fgets(text, sizeof(text), file) && sscanf(text, "PPid: %d", &parent) != 1)
+		;
+	fclose(file);
+	return parent;
+}
+
+bool child_is_descendant(pid_t pid)
+{
+	while (pid > 1 && pid != getpid())
+		pid = parent_of(pid);
+	return pid == getpid();
 }

@@ -3,35 +3,32 @@
 #ifndef PMCCTL_CHILD_H
 #define PMCCTL_CHILD_H
 
-#include <sys/types.h>
-
-#include "util.h"
-
-struct session;
-
-/* As a shell reports a command that a signal ended. */
-#define EXIT_SIGNAL(signal)	(128 + (signal))
+#include "signals.h"
 
 struct child {
 	pid_t pid;		/* 0 unless it runs */
 	int status;		/* afterwards: an exit status, as a shell would give it */
 	int signal;		/* afterwards: what ended it, or 0 */
+
+	/* Private. */
+	char others[512];	/* the children that pmcctl had before it, each between blanks */
 };
 
 /*
- * Runs @argv with the variables of @session, which may be NULL, in its environment.
- * If that fails, the status is 127 for a command that was not found, or else 126.
+ * Runs @argv, with @variables added to its environment.  They are NAME=VALUE and end
+ * in NULL, or are NULL.  After a failure the status is 127 for a command that was not
+ * found, and 126 for one that could not be run.
  */
-int child_start(struct child *child, char * const *argv, const struct session *session);
+int child_start(struct child *child, char * const *argv, char * const *variables);
 
-/*
- * Call it when the descriptor of signals_catch() is readable.  Passes on the signals
- * that the command did not get itself, and returns whether it still runs.
- */
-bool child_tend(struct child *child);
+/* Collects the command if it has ended.  Never waits. */
+void child_reap(struct child *child);
 
-/* Serves @session, which may be NULL, until the command ends.  Returns its status. */
-int child_wait(struct child *child, struct session *session);
+/* Whether the command, or any process that it has started, still runs. */
+bool child_has_survivors(struct child *child);
+
+/* Whether @pid is a descendant of pmcctl.  One whose parent has ended still is. */
+bool child_is_descendant(pid_t pid);
 
 /* Lifts pmcctl's own limit on descriptors as far as it goes, and returns that. */
 unsigned long child_raise_file_limit(void);

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <getopt.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,6 +7,8 @@
 #include "text.h"
 
 #define DIAG_MAX_LEN	1024
+
+const char *diag_command = "pmcctl";
 
 static void __printf(4, 0) diag_print(const char *lead, const struct place *at, const char *kind,
 				      const char *fmt, va_list ap)
@@ -66,24 +66,9 @@ int diag_hint(const char *fmt, ...)
 	return -1;
 }
 
-int diag_usage(const char *command, const char *fmt, ...)
+int diag_usage(const char *fmt, ...)
 {
 	DIAG_PRINT("pmcctl: ", NULL, "", fmt);
-	diag_hint("see \"pmcctl %s --help\"", command);
+	diag_hint("see \"%s --help\"", diag_command);
 	return EXIT_USAGE;
-}
-
-int diag_bad_option(const char *command, int opt, char **argv)
-{
-	const char *word = argv[optind - 1];
-
-	if (opt == ':')
-		return diag_usage(command, "%s needs a value", word);
-	/*
-	 * Amid a word such as -gpu, optind has not moved on, so that @word is the one before.
-	 * A long option sets optopt to its own value if it is given a value that it does not take.
-	 */
-	if (optopt && optopt != 'h' && optopt <= UCHAR_MAX)
-		return diag_usage(command, "unknown option -%c", optopt);
-	return diag_usage(command, "unknown option %s", word);
 }

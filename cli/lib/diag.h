@@ -30,12 +30,8 @@ void diag_note_at(const struct place *at, const char *fmt, ...) __printf(2, 3);
 /* The way out, indented under the message before it.  Returns -1. */
 int diag_hint(const char *fmt, ...) __printf(1, 2);
 
-/* Both point to "pmcctl @command --help", and return EXIT_USAGE. */
-int diag_usage(const char *command, const char *fmt, ...) __printf(2, 3);
-/*
- * For getopt_long()'s '?' and ':'.  Its option string must start with ":" or "+:", and
- * long options that take no value must return 'h' or more than UCHAR_MAX.
- */
-int diag_bad_option(const char *command, int opt, char **argv);
+/* An error that points to the --help of diag_command, such as "pmcctl run".  Returns EXIT_USAGE. */
+int diag_usage(const char *fmt, ...) __printf(1, 2);
+extern const char *diag_command;
 
 #endif /* PMCCTL_DIAG_H */

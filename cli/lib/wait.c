@@ -1,59 +1,66 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <poll.h>
+#include <sys/eventfd.h>
 
-#include "count/group.h"
-#include "dispatch/session.h"
-#include "signals.h"
-#include "text.h"
 #include "wait.h"
 
-#define PACE_MAX_SECONDS	(366 * 24 * 3600ULL)
+#define STOP_GRACE_MS		3000
+#define SURVIVOR_GRACE_MS	500
 
-int pace_parse_interval(const char *command, const char *text, __u64 *interval)
-{
-	if (!text_to_u64(text, PACE_MAX_SECONDS * 1000, interval) || !*interval)
-		return diag_usage(command, "-I takes whole milliseconds, from 1 to a year, not \"%s\"",
-				  text);
-	*interval *= NSEC_PER_MSEC;
-	return 0;
-}
-
-int pace_parse_duration(const char *command, const char *text, __u64 *duration)
-{
-	char *end;
-	double seconds = strtod(text, &end);
-
-	if (*end || !(seconds >= 0.001 && seconds <= PACE_MAX_SECONDS))
-		return diag_usage(command, "--duration takes seconds, from 0.001 to a year, not \"%s\"",
-				  text);
-	*duration = (__u64)(seconds * 1000 + 0.5) * NSEC_PER_MSEC;
-	return 0;
-}
-
-__u64 pace_next(__u64 start, __u64 interval)
-{
-	return start + ((group_now() - start) / interval + 1) * interval;
-}
-
-bool pace_wait(__u64 deadline, struct session *session, struct child *child)
+static void wait_once(__u64 deadline, const struct waiter *waiter, struct child *child)
 {
 	struct pollfd fds[] = {
 		{ .fd = signals_catch(), .events = POLLIN },
-		{ .fd = session ? session_fd(session) : -1, .events = POLLIN },
+		{ .fd = waiter ? waiter->fd : -1, .events = POLLIN },
 	};
-	struct child none = { };
+	__u64 left = deadline - MIN(clock_now(), deadline);
+	struct timespec timeout = { .tv_nsec = MIN(left, WAIT_TICK_MS * NSEC_PER_MSEC) };
+	eventfd_t signals;
 
+	ppoll(fds, ARRAY_SIZE(fds), &timeout, NULL);
+	signals_postpone_alarm();
+	if (fds[0].revents)
+		eventfd_read(fds[0].fd, &signals);
+	if (child && (fds[0].revents || !fds[1].revents))
+		child_reap(child);
+	if (waiter)
+		waiter->serve(waiter->data);
+}
+
+static bool grace_is_over(void)
+{
+	static __u64 end;
+
+	if (!end && signals_forwarded())
+		end = clock_now() + STOP_GRACE_MS * NSEC_PER_MSEC;
+	return end && clock_now() >= end;
+}
+
+bool wait_until(__u64 deadline, const struct waiter *waiter, struct child *child)
+{
 	do {
-		__u64 left = deadline - MIN(group_now(), deadline);
-		struct timespec timeout = { .tv_nsec = MIN(left, COVERAGE_LOOK_MS * NSEC_PER_MSEC) };
-
-		ppoll(fds, ARRAY_SIZE(fds), &timeout, NULL);
-		if (session)
-			session_serve(session);
-		if (fds[0].revents)
-			child_tend(child ?: &none);
-		if (child ? !child->pid : signals_stop())
+		wait_once(deadline, waiter, child);
+		if (child ? !child->pid || grace_is_over() : signals_stop())
 			return false;
-	} while (group_now() < deadline);
+	} while (clock_now() < deadline);
 	return true;
+}
+
+bool wait_for_survivors(struct child *child, const struct waiter *waiter)
+{
+	__u64 deadline = clock_now() + SURVIVOR_GRACE_MS * NSEC_PER_MSEC;
+
+	while (child_has_survivors(child)) {
+		if (signals_stop() || clock_now() >= deadline)
+			return false;
+		wait_once(deadline, waiter, child);
+	}
+	return true;
+}
+
+int wait_for_child(struct child *child, const struct waiter *waiter)
+{
+	while (child->pid && signals_forwarded() < 2)
+		wait_once(WAIT_FOR_EVER, waiter, child);
+	return child->pid ? EXIT_SIGNAL(signals_stop()) : child->status;
 }

@@ -1,23 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* When to sample: the options -I and --duration, and waiting for them.  Times are nanoseconds. */
+/* The one loop in which pmcctl waits.  Call signals_catch() first. */
 #ifndef PMCCTL_WAIT_H
 #define PMCCTL_WAIT_H
 
 #include "child.h"
+#include "clock.h"
 
-#define PACE_NEVER	(~0ULL)
+#define WAIT_FOR_EVER	(~0ULL)
+#define WAIT_TICK_MS	100
 
-/* These return 0 or EXIT_USAGE. */
-int pace_parse_interval(const char *command, const char *text, __u64 *interval);
-int pace_parse_duration(const char *command, const char *text, __u64 *duration);
+/* Work to do meanwhile: serve() is called when @fd is readable, and at least every tick. */
+struct waiter {
+	int fd;				/* or -1 */
+	void (*serve)(void *data);
+	void *data;
+};
 
-/* The first multiple of @interval after @start that is still to come. */
-__u64 pace_next(__u64 start, __u64 interval);
+/* In all of these, @waiter may be NULL. */
 
 /*
- * Serves @session until @deadline.  Returns false if the wait was cut short: by the end
- * of @child or, if that is NULL, by a signal that asks pmcctl to stop.
+ * Returns true at @deadline, and false if the wait was cut short.  Without a @child, a
+ * signal that asks pmcctl to stop does that.  With one, the child's end does, or its
+ * having outlived such a signal by three seconds.
  */
-bool pace_wait(__u64 deadline, struct session *session, struct child *child);
+bool wait_until(__u64 deadline, const struct waiter *waiter, struct child *child);
+
+/* Gives what the command left running half a second to end.  Returns whether it did. */
+bool wait_for_survivors(struct child *child, const struct waiter *waiter);
+
+/* Waits until the command ends, or has been told to stop twice.  Returns an exit status. */
+int wait_for_child(struct child *child, const struct waiter *waiter);
 
 #endif /* PMCCTL_WAIT_H */

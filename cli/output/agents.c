@@ -43,22 +43,22 @@ static __u64 ratio(__u64 a, __u64 b)
 	return b ? a / b : 0;
 }
 
-static __u64 column_value(const struct kfdfs_node *node, const char *column, __u64 cpu_family)
+static __u64 column_value(const struct kfd_node *node, const char *column, __u64 cpu_family)
 {
-	__u64 simds = kfdfs_property(node, "simd_per_cu");
-	__u64 cus = ratio(kfdfs_property(node, "simd_count"), simds);
-	__u64 engines = ratio(kfdfs_property(node, "array_count"),
-			      kfdfs_property(node, "simd_arrays_per_engine"));
+	__u64 simds = kfd_property(node, "simd_per_cu");
+	__u64 cus = ratio(kfd_property(node, "simd_count"), simds);
+	__u64 engines = ratio(kfd_property(node, "array_count"),
+			      kfd_property(node, "simd_arrays_per_engine"));
 	const struct {
 		const char *column;
 		__u64 gpu, cpu;
 	} computed[] = {
-		{ "Num_Xcc", kfdfs_property(node, "num_xcc") ?: 1, 1 },
-		{ "Cu_Count", cus, kfdfs_property(node, "cpu_cores_count") },
+		{ "Num_Xcc", kfd_property(node, "num_xcc") ?: 1, 1 },
+		{ "Cu_Count", cus, kfd_property(node, "cpu_cores_count") },
 		{ "Num_Shader_Banks", engines, 0 },
 		{ "Cu_Per_Engine", ratio(cus, engines), 0 },
-		{ "Max_Waves_Per_Cu", simds * kfdfs_property(node, "max_waves_per_simd"), 0 },
-		{ "Family_Id", kfdfs_property(node, "gfx_target_version") / 10000 == 9 ?
+		{ "Max_Waves_Per_Cu", simds * kfd_property(node, "max_waves_per_simd"), 0 },
+		{ "Family_Id", kfd_property(node, "gfx_target_version") / 10000 == 9 ?
 			       FAMILY_GFX9 : 0, cpu_family },
 		{ "Gpu_Id", node->id, 0 },
 		/* The same in every GPU's line that rocprofv3 writes. */
@@ -79,12 +79,12 @@ static __u64 column_value(const struct kfdfs_node *node, const char *column, __u
 	}
 	for (unsigned int i = 0; column[i]; i++)
 		property[i] = tolower(column[i]);
-	return kfdfs_property(node, property);
+	return kfd_property(node, property);
 }
 
-static void write_names(FILE *file, const struct kfdfs_node *node, const char *cpu)
+static void write_names(FILE *file, const struct kfd_node *node, const char *cpu)
 {
-	unsigned int version = kfdfs_property(node, "gfx_target_version");
+	unsigned int version = kfd_property(node, "gfx_target_version");
 
 	if (node->id) {
 		fprintf(file, "\"gfx%u%x%x\",\"AMD\",\"unknown\",", version / 10000,
@@ -101,14 +101,14 @@ static void write_names(FILE *file, const struct kfdfs_node *node, const char *c
 void agents_write(FILE *file)
 {
 	char *cpu = describe_cpu("model name"), *family = describe_cpu("cpu family");
-	struct kfdfs_node node;
+	struct kfd_node node;
 
 	fputs("\"Node_Id\",\"Logical_Node_Id\",\"Agent_Type\",", file);
 	for (unsigned int i = 0; i < ARRAY_SIZE(columns); i++)
 		fprintf(file, "\"%s\",", columns[i]);
 	fputs("\"Name\",\"Vendor_Name\",\"Product_Name\",\"Model_Name\"\n", file);
 
-	for (unsigned int n = 0; kfdfs_read_node(n, &node); n++) {
+	for (unsigned int n = 0; kfd_read_node(n, &node) > 0; n++) {
 		if (!node.properties[0])
 			continue;
 		fprintf(file, "%u,%u,\"%s\",", n, n, node.id ? "GPU" : "CPU");

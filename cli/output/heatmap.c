@@ -125,11 +125,11 @@ static void heatmap_lay_out(struct heatmap *map, const struct record * const *re
 		unsigned int column = heatmap_column(map, record->source) - map->first_column;
 		const struct record **cell = &map->cells[row * map->columns + column];
 
-		if (!record->value.kind || *cell)
+		if (!record->value.number.kind || *cell)
 			continue;
 		*cell = record;
-		spread_add(&map->all, record->value.real);
-		map->total += record->value.integer;
+		spread_add(&map->all, record->value.number.real);
+		map->total += record->value.number.integer;
 	}
 }
 
@@ -139,7 +139,7 @@ static struct spread heatmap_row_spread(const struct heatmap *map, unsigned int 
 
 	for (unsigned int i = row * map->columns; i < (row + 1) * map->columns; i++)
 		if (map->cells[i])
-			spread_add(&spread, map->cells[i]->value.real);
+			spread_add(&spread, map->cells[i]->value.number.real);
 	return spread;
 }
 
@@ -220,8 +220,8 @@ static void heatmap_put_row(const struct heatmap *map, const struct band *band, 
 			owed += band->width;
 			continue;
 		}
-		while (cell->value.real > 0 && shade < shades + ARRAY_SIZE(shades) - 1 &&
-		       cell->value.real >= shade->below * spread_mean(&map->all))
+		while (cell->value.number.real > 0 && shade < shades + ARRAY_SIZE(shades) - 1 &&
+		       cell->value.number.real >= shade->below * spread_mean(&map->all))
 			shade++;
 		fprintf(map->file, "%*s", owed, "");
 		shade_put(map->file, map->style, shade, glyphs);
@@ -272,7 +272,8 @@ static const struct record *heatmap_take_hottest(struct heatmap *map)
 	const struct record **hottest = map->cells, *record;
 
 	for (unsigned int i = 0; i < map->rows * map->columns; i++)
-		if (map->cells[i] && (!*hottest || map->cells[i]->value.real > (*hottest)->value.real))
+		if (map->cells[i] &&
+		    (!*hottest || map->cells[i]->value.number.real > (*hottest)->value.number.real))
 			hottest = &map->cells[i];
 	record = *hottest;
 	*hottest = NULL;
@@ -284,7 +285,7 @@ static void heatmap_put_hottest(struct heatmap *map)
 	for (unsigned int i = 0; i < MIN(HEATMAP_HOTTEST, map->all.n); i++) {
 		const struct record *record = heatmap_take_hottest(map);
 		const struct plan_value *value = record->source;
-		double ratio = record->value.real / spread_mean(&map->all);
+		double ratio = record->value.number.real / spread_mean(&map->all);
 		char text[NUMBER_TEXT_SIZE];
 		struct text_stream line;
 
@@ -301,8 +302,8 @@ static void heatmap_put_hottest(struct heatmap *map)
 		if (map->by && value->units > 1)
 			fprintf(line.file, " %s %u", heatmap_unit_name(map), value->unit);
 		fprintf(line.file, ": %s%s, %.2f x mean",
-			map->style->rates ? number_short(record->value.real, text) :
-					    number_grouped(record->value, text),
+			map->style->rates ? number_short(record->value.number.real, text) :
+					    number_grouped(record->value.number, text),
 			map->style->rates ? "/s" : "", ratio);
 		heatmap_put_line(map, &line);
 	}
@@ -316,7 +317,7 @@ void heatmap_write(FILE *file, const struct table_style *style,
 
 	/* The instances of an event share their fate, and so their note. */
 	for (size_t i = 0; i < n && !note; i++)
-		if (records[i]->value.kind)
+		if (records[i]->value.number.kind)
 			note = record_note(records[i]);
 
 	heatmap_choose_rows(&map, records, n);

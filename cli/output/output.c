@@ -2,10 +2,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/text.h"
+#include "notes.h"
 #include "table.h"
 
 #define JSON_END	"\n]\n"
@@ -46,13 +48,34 @@ int output_parse_format(const char *name, enum output_format *format)
 	return diag_hint("the formats are table, csv, json, rocprof and rocprofv3");
 }
 
+struct record record_of_value(const struct device *device, const struct plan_pass *pass,
+			      unsigned int i, const struct reading *reading)
+{
+	struct record record = RECORD_INIT;
+
+	record.pass = pass->number;
+	record.gpu = device->gpu->number;
+	record.partition = device->partition;
+	record.source = &pass->values[i];
+	record.name = record.source->name;
+	record.value = reading_evaluate(reading, record.source);
+	record.duration = reading->seconds;
+	record.arch = device->target.catalog->arch->name;
+	record.cus = target_cus(&device->target);
+	record.xccs = device->target.n_xccs;
+	return record;
+}
+
 char *record_note(const struct record *record)
 {
 	const char *own = record->source ? record->source->note : NULL;
+	char *marks = notes_text(&record->value), *both;
 
-	if (!record->note || !*record->note)
-		return own ? xstrdup(own) : NULL;
-	return own ? xasprintf("%s; %s", record->note, own) : xstrdup(record->note);
+	if (!own)
+		return marks;
+	both = xasprintf("%s%s%s", marks ?: "", marks ? "; " : "", own);
+	free(marks);
+	return both;
 }
 
 /* Standard output or error, if that is the file of @st; or else -1. */
@@ -83,6 +106,14 @@ static int output_open_path(struct output *output)
 	stream = output->regular ? output_find_stream(&st) : -1;
 	if (stream >= 0 && stream != fd && (fcntl(stream, F_GETFL) & O_ACCMODE) != O_RDONLY)
 		output->regular = dup3(stream, fd, O_CLOEXEC) < 0;
+
+	/* Some cluster file systems have no locks, and those must still be written to. */
+	if (output->regular && flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
+		close(fd);
+		diag_error("another pmcctl is writing %s", output->path);
+		return diag_hint("give each its own file, as in -o out-%%rank%%.csv or -o "
+				 "out-%%h-%%p.csv");
+	}
 	output->file = xcheck(fdopen(fd, "w"));
 	return 0;
 }
@@ -100,6 +131,8 @@ struct output *output_open(enum output_format format, const char *pattern)
 			return NULL;
 		}
 	}
+	if (!format && output->path && text_ends_with(output->path, ".json"))
+		format = OUTPUT_JSON;
 	output->format = format ?: isatty(fileno(output->file)) ? OUTPUT_TABLE : OUTPUT_CSV;
 	return output;
 }
@@ -130,75 +163,82 @@ FILE *output_file(struct output *output)
 	return output->file;
 }
 
+/* A record as text, so that CSV and JSON cannot disagree.  New fields go at the end. */
+struct fields {
+	struct field {
+		const char *key;
+		const char *text;	/* NULL if it does not apply */
+		struct number number;	/* instead */
+	} list[19];
+};
+
+static struct number field_count(long long n)
+{
+	return n < 0 ? (struct number){ } : number_integer(n);
+}
+
+static struct number field_real(double x)
+{
+	return x < 0 ? (struct number){ } : number_real(x);
+}
+
+static struct fields fields_of(const struct record *r, const char *note, const char *marks)
+{
+	bool was_counted = r->duration >= 0;
+
+	return (struct fields){ {
+		{ "pass", NULL, field_count(r->pass) },
+		{ "gpu", NULL, field_count(r->gpu) },
+		{ "time", NULL, field_real(r->time) },
+		{ "dispatch", NULL, field_count(r->dispatch) },
+		{ "kernel", r->kernel, { } },
+		{ "name", r->name, { } },
+		{ "value", r->text, r->value.number },
+		{ "note", note, { } },
+		{ "partition", NULL, field_count(r->partition) },
+		{ "process", NULL, field_count(r->process) },
+		{ "duration", NULL, field_real(r->duration) },
+		{ "grid", NULL, field_count(r->grid) },
+		{ "workgroup", NULL, field_count(r->workgroup) },
+		{ "counted", NULL, field_real(was_counted ? r->value.counted : -1) },
+		{ "unit", record_unit(r), { } },
+		{ "marks", marks, { } },
+		{ "arch", r->arch, { } },
+		{ "cus", NULL, field_count(r->cus) },
+		{ "xccs", NULL, field_count(r->xccs) },
+	} };
+}
+
+static void output_field(FILE *file, const struct field *field, bool json)
+{
+	char text[NUMBER_TEXT_SIZE];
+
+	if (json)
+		fprintf(file, "\"%s\":", field->key);
+	if (!field->text && field->number.kind && !strcmp(field->key, "time"))
+		fprintf(file, "%.6f", field->number.real);
+	else if (!field->text && field->number.kind)
+		fputs(number_plain(field->number, text), file);
+	else if (json)
+		text_put_json(file, field->text);
+	else if (field->text)
+		text_put_csv(file, field->text, false);
+}
+
 static void output_start(struct output *output)
 {
 	FILE *file = output_file(output);
 
-	if (!output->started && output->format == OUTPUT_CSV)
-		fputs("pass,gpu,time,dispatch,kernel,name,value,note\n", file);
+	if (!output->started && output->format == OUTPUT_CSV) {
+		struct fields f = fields_of(&(struct record)RECORD_INIT, NULL, NULL);
+
+		for (size_t i = 0; i < ARRAY_SIZE(f.list); i++)
+			fprintf(file, "%s%c", f.list[i].key,
+				i + 1 < ARRAY_SIZE(f.list) ? ',' : '\n');
+	}
 	if (!output->started && output->format == OUTPUT_JSON)
 		fputc('[', file);
 	output->started = true;
-}
-
-/* A record as text, so that CSV and JSON cannot disagree. */
-struct fields {
-	struct {
-		const char *key;
-		const char *text;	/* NULL if it does not apply */
-		bool numeric;
-	} list[8];
-	char numbers[5][NUMBER_TEXT_SIZE];
-};
-
-static const char *field_count(char text[NUMBER_TEXT_SIZE], long long n)
-{
-	return n < 0 ? NULL : number_plain(number_integer(n), text);
-}
-
-static void fields_fill(struct fields *f, const struct record *r, const char *note)
-{
-	*f = (struct fields){ .list = {
-		{ "pass", NULL, true },
-		{ "gpu", NULL, true },
-		{ "time", r->time < 0 ? NULL : f->numbers[2], true },
-		{ "dispatch", NULL, true },
-		{ "kernel", r->kernel, false },
-		{ "name", r->name, false },
-		{ "value", r->value.kind ? f->numbers[4] : NULL, true },
-		{ "note", note, false },
-	} };
-	f->list[0].text = field_count(f->numbers[0], r->pass);
-	f->list[1].text = field_count(f->numbers[1], r->gpu);
-	f->list[3].text = field_count(f->numbers[3], r->dispatch);
-	snprintf(f->numbers[2], NUMBER_TEXT_SIZE, "%.6f", r->time);
-	number_plain(r->value, f->numbers[4]);
-}
-
-static void output_csv(FILE *file, const struct fields *f)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(f->list); i++) {
-		if (f->list[i].text && f->list[i].numeric)
-			fputs(f->list[i].text, file);
-		else if (f->list[i].text)
-			text_put_csv(file, f->list[i].text, false);
-		fputc(i + 1 < ARRAY_SIZE(f->list) ? ',' : '\n', file);
-	}
-}
-
-static void output_json(FILE *file, const struct fields *f, int partition, bool first)
-{
-	fputs(first ? "\n{" : ",\n{", file);
-	for (size_t i = 0; i < ARRAY_SIZE(f->list); i++) {
-		fprintf(file, "%s\"%s\":", i ? "," : "", f->list[i].key);
-		if (f->list[i].text && f->list[i].numeric)
-			fputs(f->list[i].text, file);
-		else
-			text_put_json(file, f->list[i].text);
-	}
-	if (partition >= 0)
-		fprintf(file, ",\"partition\":%d", partition);
-	fputc('}', file);
 }
 
 static void output_keep(struct output *output, const struct record *record)
@@ -209,14 +249,13 @@ static void output_keep(struct output *output, const struct record *record)
 	copy->name = pool_strdup(&output->pool, record->name);
 	if (record->kernel)
 		copy->kernel = pool_strdup(&output->pool, record->kernel);
-	if (record->note)
-		copy->note = pool_strdup(&output->pool, record->note);
 }
 
 void output_put(struct output *output, const struct record *record)
 {
+	bool json = output->format == OUTPUT_JSON;
 	struct fields fields;
-	char *note;
+	char *note, *marks;
 
 	output_start(output);
 	if (output->format == OUTPUT_TABLE) {
@@ -225,21 +264,25 @@ void output_put(struct output *output, const struct record *record)
 	}
 
 	note = record_note(record);
-	if (!note && !record->value.kind)
+	if (!note && !record->value.number.kind && !record->text)
 		note = xstrdup("not available");
-	if (output->format == OUTPUT_CSV && record->partition >= 0) {
+	if (!json && record->partition >= 0) {
 		char *rest = note;
 
 		note = xasprintf("partition %d%s%s", record->partition, rest ? "; " : "", rest ?: "");
 		free(rest);
 	}
 
-	fields_fill(&fields, record, note);
-	if (output->format == OUTPUT_JSON)
-		output_json(output->file, &fields, record->partition, !output->n_written);
-	else
-		output_csv(output->file, &fields);
+	marks = notes_words(record->value.marks.flags);
+	fields = fields_of(record, note, marks);
+	if (json)
+		fputs(output->n_written ? ",\n{" : "\n{", output->file);
+	for (size_t i = 0; i < ARRAY_SIZE(fields.list); i++) {
+		output_field(output->file, &fields.list[i], json);
+		fputc(i + 1 < ARRAY_SIZE(fields.list) ? ',' : json ? '}' : '\n', output->file);
+	}
 	output->n_written++;
+	free(marks);
 	free(note);
 }
 

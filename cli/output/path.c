@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/launcher.h"
 #include "lib/text.h"
 #include "output.h"
 
@@ -23,7 +24,7 @@ static int path_put_variable(FILE *file, const char **s, const char *pattern)
 		fputs(value, file);
 	} else {
 		diag_error("%s: the variable %s is not set", pattern, name);
-		diag_hint("%%h and %%p also keep the files of ranks apart");
+		diag_hint("%%rank%%, %%h and %%p also keep the files of ranks apart");
 	}
 	free(name);
 	*s += len + 1;
@@ -41,6 +42,8 @@ static int path_put_field(FILE *file, const char **s, const char *pattern)
 		fputs(host, file);
 	} else if (text_skip(s, "pid%") || text_skip(s, "p")) {
 		fprintf(file, "%d", getpid());
+	} else if (text_skip(s, "rank%")) {
+		fputs(launcher_rank(), file);
 	} else if (text_skip(s, "q{")) {
 		return path_put_variable(file, s, pattern);
 	} else if (text_skip(s, "env{")) {
@@ -51,7 +54,8 @@ static int path_put_field(FILE *file, const char **s, const char *pattern)
 		fputc('%', file);
 	} else {
 		diag_error("%s: unknown field \"%%%.1s\"", pattern, *s);
-		return diag_hint("%%h is the host, %%p the process, %%q{NAME} a variable, %%%% a %%");
+		return diag_hint("%%h is the host, %%p the process, %%rank%% the rank, %%q{NAME} "
+				 "a variable, %%%% a %%");
 	}
 	return 0;
 }

@@ -35,7 +35,8 @@ struct line {
 	unsigned int n_passes;		/* of its GPU, which may need fewer than another */
 };
 
-struct part {
+/* The rows of one pass, until they are joined. */
+struct spool {
 	struct columns columns;
 	FILE *file;
 	char *path;			/* NULL if it is the output itself */
@@ -44,12 +45,12 @@ struct part {
 };
 
 struct rocprof {
-	struct results results;
-	const struct results_setup *setup;
+	struct row_sink sink;
+	const struct rows_setup *setup;
 	struct output *output;
 	struct pool pool;
 	struct columns columns;
-	struct part parts[];
+	struct spool spools[];
 };
 
 static unsigned int column_of(const struct columns *columns, const char *name)
@@ -112,7 +113,8 @@ static void write_row(FILE *file, const struct columns *columns, const struct ro
 		which[column_of(columns, pass->values[i].name)] = i + 1;
 	for (unsigned int i = 0; i < columns->n; i++) {
 		if (which[i])
-			write_value(file, &pass->values[which[i] - 1], row_value(row, which[i] - 1));
+			write_value(file, &pass->values[which[i] - 1],
+				    row_value(row, which[i] - 1).number);
 		else
 			fputs(MISSING, file);
 		fputc(',', file);
@@ -122,56 +124,56 @@ static void write_row(FILE *file, const struct columns *columns, const struct ro
 }
 
 /* OUTPUT.passN.XXXXXX.csv, or in the temporary directory if the output is no plain file. */
-static int open_part(struct rocprof *rocprof, unsigned int pass)
+static int open_spool(struct rocprof *rocprof, unsigned int pass)
 {
-	struct part *part = &rocprof->parts[pass];
+	struct spool *spool = &rocprof->spools[pass];
 	const char *path = output_path(rocprof->output);
 	int fd;
 
 	if (path)
-		part->path = xasprintf("%s.pass%u.XXXXXX.csv", path, pass + 1);
+		spool->path = xasprintf("%s.pass%u.XXXXXX.csv", path, pass + 1);
 	else
-		part->path = xasprintf("%s/pmcctl.pass%u.XXXXXX.csv", getenv("TMPDIR") ?: P_tmpdir,
+		spool->path = xasprintf("%s/pmcctl.pass%u.XXXXXX.csv", getenv("TMPDIR") ?: P_tmpdir,
 				       pass + 1);
-	fd = mkostemps(part->path, strlen(".csv"), O_CLOEXEC);
+	fd = mkostemps(spool->path, strlen(".csv"), O_CLOEXEC);
 	if (fd < 0)
-		return diag_error("cannot create %s: %s", part->path, strerror(errno));
-	part->file = xcheck(fdopen(fd, "w+"));
+		return diag_error("cannot create %s: %s", spool->path, strerror(errno));
+	spool->file = xcheck(fdopen(fd, "w+"));
 	return 0;
 }
 
-static int rocprof_put(struct results *results, const struct row *row)
+static int rocprof_put(struct row_sink *sink, const struct row *row)
 {
-	struct rocprof *rocprof = (struct rocprof *)results;
-	struct part *part = &rocprof->parts[row->pass];
-	bool alone = rocprof->setup->n_passes == 1;
+	struct rocprof *rocprof = (struct rocprof *)sink;
+	struct spool *spool = &rocprof->spools[row->pass];
+	bool alone = rocprof->setup->meters->n_passes == 1;
 	off_t at;
 
-	if (!part->file) {
+	if (!spool->file) {
 		if (alone)
-			part->file = output_file(rocprof->output);
-		else if (open_part(rocprof, row->pass))
+			spool->file = output_file(rocprof->output);
+		else if (open_spool(rocprof, row->pass))
 			return -1;
-		write_header(part->file, &part->columns);
+		write_header(spool->file, &spool->columns);
 	}
 	if (alone) {
-		write_row(part->file, &part->columns, row);
+		write_row(spool->file, &spool->columns, row);
 		return output_flush(rocprof->output);
 	}
 
-	at = ftello(part->file);
-	write_row(part->file, &part->columns, row);
-	if (fflush(part->file) || ferror(part->file))
-		return diag_error("cannot write %s: %s", part->path, strerror(errno));
-	*POOL_PUSH(&rocprof->pool, part->lines, part->n_lines) = (struct line){
+	at = ftello(spool->file);
+	write_row(spool->file, &spool->columns, row);
+	if (fflush(spool->file) || ferror(spool->file))
+		return diag_error("cannot write %s: %s", spool->path, strerror(errno));
+	*POOL_PUSH(&rocprof->pool, spool->lines, spool->n_lines) = (struct line){
 		.index = row->dispatch->index,
 		.grid = row->dispatch->grid,
 		.at = at,
 		.kernel = row->kernel,
-		.length = ftello(part->file) - at,
+		.length = ftello(spool->file) - at,
 		.process = row->process,
 		.node = row->node,
-		.n_passes = row->device->plan->n_passes,
+		.n_passes = row->plan->n_passes,
 	};
 	return 0;
 }
@@ -210,19 +212,20 @@ static int check_pair(const struct line *ours, const struct line *theirs, unsign
 			  theirs->grid, pass + 1);
 }
 
-static int check_pass(const struct part *first, const struct part *part, unsigned int pass)
+static int check_pass(const struct spool *first, const struct spool *spool, unsigned int pass)
 {
 	size_t next = 0, moved = 0;
 
 	for (size_t i = 0; i < first->n_lines; i++) {
 		if (pass >= first->lines[i].n_passes)
 			continue;
-		if (check_pair(&first->lines[i], next < part->n_lines ? &part->lines[next] : NULL, pass))
+		if (check_pair(&first->lines[i], next < spool->n_lines ? &spool->lines[next] : NULL,
+			       pass))
 			return -1;
-		moved += first->lines[i].node != part->lines[next++].node;
+		moved += first->lines[i].node != spool->lines[next++].node;
 	}
-	if (next < part->n_lines)
-		return check_pair(NULL, &part->lines[next], pass);
+	if (next < spool->n_lines)
+		return check_pair(NULL, &spool->lines[next], pass);
 
 	/* Ranks that run the same kernels may start ROCm in any order. */
 	if (moved) {
@@ -234,28 +237,28 @@ static int check_pass(const struct part *first, const struct part *part, unsigne
 }
 
 /*
- * Reads a part's next line, and points @fields at the values that it has.  These hold
+ * Reads a spool's next line, and points @fields at the values that it has.  These hold
  * no commas, so they are found from the end.  What is left is the head, and *@times.
  */
-static char *take_line(struct rocprof *rocprof, struct part *part, struct pool *pool,
+static char *take_line(struct rocprof *rocprof, struct spool *spool, struct pool *pool,
 		       const char **fields, const char **times)
 {
-	const struct line *line = &part->lines[part->next++];
+	const struct line *line = &spool->lines[spool->next++];
 	char *text = pool_calloc(pool, line->length + 1, 1);
 	char *end = text + line->length;
 
-	if (pread(fileno(part->file), text, line->length, line->at) != line->length)
+	if (pread(fileno(spool->file), text, line->length, line->at) != line->length)
 		return NULL;
 	for (unsigned int i = 0; end && i < N_TIME_COLUMNS; i++)
 		end = memrchr(text, ',', end - text);
 	*times = end ? end + 1 : NULL;
 
-	for (unsigned int i = part->columns.n; end && i--;) {
+	for (unsigned int i = spool->columns.n; end && i--;) {
 		*end = '\0';
 		end = memrchr(text, ',', end - text);
 		if (end && strcmp(end + 1, MISSING) && !fields[column_of(&rocprof->columns,
-									 part->columns.names[i])])
-			fields[column_of(&rocprof->columns, part->columns.names[i])] = end + 1;
+									 spool->columns.names[i])])
+			fields[column_of(&rocprof->columns, spool->columns.names[i])] = end + 1;
 	}
 	if (!end)
 		return NULL;
@@ -271,10 +274,10 @@ static int join_line(struct rocprof *rocprof, FILE *file, unsigned int n_passes)
 	const char *head = NULL, *times = NULL;
 
 	while (n_passes--) {
-		head = take_line(rocprof, &rocprof->parts[n_passes], &pool, fields, &times);
+		head = take_line(rocprof, &rocprof->spools[n_passes], &pool, fields, &times);
 		if (!head) {
 			pool_free(&pool);
-			return diag_error("cannot read %s back", rocprof->parts[n_passes].path);
+			return diag_error("cannot read %s back", rocprof->spools[n_passes].path);
 		}
 	}
 	fputs(head, file);
@@ -287,15 +290,15 @@ static int join_line(struct rocprof *rocprof, FILE *file, unsigned int n_passes)
 
 static int join(struct rocprof *rocprof)
 {
-	struct part *first = rocprof->parts;
+	struct spool *first = rocprof->spools;
 	FILE *file;
 
-	for (unsigned int pass = 0; pass < rocprof->setup->n_passes; pass++) {
-		struct part *part = &rocprof->parts[pass];
+	for (unsigned int pass = 0; pass < rocprof->setup->meters->n_passes; pass++) {
+		struct spool *spool = &rocprof->spools[pass];
 
-		if (part->n_lines)
-			qsort(part->lines, part->n_lines, sizeof(*part->lines), sort_lines);
-		if (pass && check_pass(first, part, pass))
+		if (spool->n_lines)
+			qsort(spool->lines, spool->n_lines, sizeof(*spool->lines), sort_lines);
+		if (pass && check_pass(first, spool, pass))
 			return diag_hint("make the program repeat itself, or use --format rocprofv3, which keeps passes apart");
 	}
 
@@ -308,24 +311,24 @@ static int join(struct rocprof *rocprof)
 	return output_flush(rocprof->output);
 }
 
-static int rocprof_close(struct results *results, bool complete)
+static int rocprof_close(struct row_sink *sink, bool complete)
 {
-	struct rocprof *rocprof = (struct rocprof *)results;
-	bool written = rocprof->setup->n_passes == 1 && rocprof->parts[0].file;
+	struct rocprof *rocprof = (struct rocprof *)sink;
+	bool written = rocprof->setup->meters->n_passes == 1 && rocprof->spools[0].file;
 	int err = complete && !written ? join(rocprof) : 0;
 
-	for (unsigned int pass = 0; pass < rocprof->setup->n_passes; pass++) {
-		struct part *part = &rocprof->parts[pass];
+	for (unsigned int pass = 0; pass < rocprof->setup->meters->n_passes; pass++) {
+		struct spool *spool = &rocprof->spools[pass];
 
-		if (part->path && part->file) {
-			fclose(part->file);
+		if (spool->path && spool->file) {
+			fclose(spool->file);
 			if (complete && !err)
-				unlink(part->path);
+				unlink(spool->path);
 			else
-				diag_note("the rows of pass %u are in %s", pass + 1, part->path);
+				diag_note("the rows of pass %u are in %s", pass + 1, spool->path);
 		}
-		free(part->path);
-		map_free(&part->columns.numbers);
+		free(spool->path);
+		map_free(&spool->columns.numbers);
 	}
 	err |= output_close(rocprof->output);
 	map_free(&rocprof->columns.numbers);
@@ -340,7 +343,7 @@ static void add_columns(struct rocprof *rocprof, const struct plan *plan, unsign
 		const char *name = plan->passes[pass].values[i].name;
 
 		add_column(&rocprof->pool, &rocprof->columns, name);
-		add_column(&rocprof->pool, &rocprof->parts[pass].columns, name);
+		add_column(&rocprof->pool, &rocprof->spools[pass].columns, name);
 	}
 }
 
@@ -381,19 +384,19 @@ int rocprof_check_filters(const struct plan *plan)
 	return 0;
 }
 
-struct results *rocprof_open(const struct results_setup *setup, struct output *output)
+struct row_sink *rocprof_open(const struct rows_setup *setup, struct output *output)
 {
 	struct rocprof *rocprof;
 
-	check_accumulators(setup->devices[0].plan);
+	check_accumulators(setup->meters->each->plan);
 
-	rocprof = xcalloc(1, sizeof(*rocprof) + setup->n_passes * sizeof(*rocprof->parts));
-	rocprof->results = (struct results){ rocprof_put, rocprof_close, .drops_notes = true };
+	rocprof = xcalloc(1, sizeof(*rocprof) + setup->meters->n_passes * sizeof(*rocprof->spools));
+	rocprof->sink = (struct row_sink){ .put = rocprof_put, .close = rocprof_close };
 	rocprof->setup = setup;
 	rocprof->output = output;
-	for (unsigned int pass = 0; pass < setup->n_passes; pass++) {
-		for (unsigned int i = 0; i < setup->n_devices; i++)
-			add_columns(rocprof, setup->devices[i].plan, pass);
+	for (unsigned int pass = 0; pass < setup->meters->n_passes; pass++) {
+		for (unsigned int i = 0; i < setup->meters->n; i++)
+			add_columns(rocprof, setup->meters->each[i].plan, pass);
 	}
-	return &rocprof->results;
+	return &rocprof->sink;
 }

@@ -24,7 +24,7 @@ static const char header[] =
 	"\"Counter_Value\",\"Start_Timestamp\",\"End_Timestamp\"\n";
 
 struct rocprofv3 {
-	struct results results;
+	struct row_sink sink;
 	struct output *output;		/* or else a directory */
 	bool begun;
 	char *directory;
@@ -56,7 +56,7 @@ static void write_row(FILE *file, const struct row *row)
 			used.arch_vgprs, used.accum_vgprs, used.sgprs);
 		text_put_csv(file, pass->values[i].name, true);
 		fputc(',', file);
-		write_number(file, row_value(row, i));
+		write_number(file, row_value(row, i).number);
 		fprintf(file, ",%llu,%llu\n", d->begin, d->end);
 	}
 }
@@ -107,9 +107,9 @@ static int begin_output(struct rocprofv3 *v3)
 	return path && text_ends_with(path, ".csv") ? write_agents_beside(path) : 0;
 }
 
-static int put_in_output(struct results *results, const struct row *row)
+static int put_in_output(struct row_sink *sink, const struct row *row)
 {
-	struct rocprofv3 *v3 = (struct rocprofv3 *)results;
+	struct rocprofv3 *v3 = (struct rocprofv3 *)sink;
 
 	if (begin_output(v3))
 		return -1;
@@ -159,21 +159,21 @@ static int append(struct rocprofv3 *v3, char *path, const struct row *row)
 	return close_file(file, path);
 }
 
-static int put_in_directory(struct results *results, const struct row *row)
+static int put_in_directory(struct row_sink *sink, const struct row *row)
 {
-	struct rocprofv3 *v3 = (struct rocprofv3 *)results;
+	struct rocprofv3 *v3 = (struct rocprofv3 *)sink;
 	char *path = xasprintf("%s%s_%u/%s/%d_" COLLECTION, v3->directory,
-			       is_job(row_pass(row)) ? "pass" : "pmc", row->pass + 1, v3->host,
-			       row->pid);
+			       is_job(row_pass(row)) ? "pass" : "pmc", row_pass(row)->number,
+			       v3->host, row->pid);
 	int err = append(v3, path, row);
 
 	free(path);
 	return err;
 }
 
-static int rocprofv3_close(struct results *results, bool complete)
+static int rocprofv3_close(struct row_sink *sink, bool complete)
 {
-	struct rocprofv3 *v3 = (struct rocprofv3 *)results;
+	struct rocprofv3 *v3 = (struct rocprofv3 *)sink;
 	int err = 0;
 
 	if (v3->output) {
@@ -195,7 +195,7 @@ static int open_directory(struct rocprofv3 *v3, const char *pattern)
 		return -1;
 	v3->directory = xasprintf("%s/", path);
 	free(path);
-	v3->results.put = put_in_directory;
+	v3->sink.put = put_in_directory;
 	gethostname(v3->host, sizeof(v3->host) - 1);
 
 	if (make_directories(v3->directory))
@@ -212,17 +212,17 @@ static bool names_directory(const char *path)
 	return path && *path && strcmp(path, "-") && !text_ends_with(path, ".csv");
 }
 
-struct results *rocprofv3_open(const struct results_setup *setup)
+struct row_sink *rocprofv3_open(const struct rows_setup *setup)
 {
 	struct rocprofv3 *v3 = xcalloc(1, sizeof(*v3));
 
-	v3->results = (struct results){ put_in_output, rocprofv3_close, .drops_notes = true };
+	v3->sink = (struct row_sink){ .put = put_in_output, .close = rocprofv3_close };
 	if (!names_directory(setup->path))
 		v3->output = output_open(OUTPUT_ROCPROFV3, setup->path);
 	else if (!open_directory(v3, setup->path))
-		return &v3->results;
+		return &v3->sink;
 	if (v3->output)
-		return &v3->results;
-	rocprofv3_close(&v3->results, false);
+		return &v3->sink;
+	rocprofv3_close(&v3->sink, false);
 	return NULL;
 }

@@ -7,35 +7,27 @@
 #include <string.h>
 
 #include "lib/text.h"
+#include "notes.h"
 #include "rows.h"
 
-/* The notes of one kind, such as "partial" or "shared". */
-struct mark {
-	const char *text;		/* the first */
-	__u64 dispatches;
-};
-
 struct sum {
-	__u64 *counts;
-	__u64 dispatches;
-	__u64 uncounted;		/* of those; their time is left out too */
-	double seconds, counted_seconds;
-	struct mark *marks;
-	unsigned int n_marks;
+	struct reading reading;
+	__u64 counted;			/* dispatches whose counts and time it has */
+	double seconds;			/* of all its dispatches */
 };
 
 /* One kernel on one device. */
 struct total {
-	const struct results_device *device;
+	const struct device *device;
+	const struct plan *plan;
 	const struct kernel *kernel;
 	struct sum *passes;
 	const struct sum *first;	/* the earliest pass that saw it */
-	bool marked;			/* in any pass */
 };
 
 struct summary {
-	struct results results;
-	const struct results_setup *setup;
+	struct row_sink sink;
+	const struct rows_setup *setup;
 	struct output *output;
 	struct pool pool;
 	struct map by_key;
@@ -46,10 +38,10 @@ struct summary {
 static struct total *find_total(struct summary *summary, const struct row *row)
 {
 	struct total *total;
-	char key[32];
+	char key[48];
 	void **slot;
 
-	snprintf(key, sizeof(key), "%u %u", row->device->number, row->kernel->id);
+	snprintf(key, sizeof(key), "%p %u", row->device, row->kernel->id);
 	slot = map_slot(&summary->by_key, key);
 	if (*slot)
 		return *slot;
@@ -57,57 +49,40 @@ static struct total *find_total(struct summary *summary, const struct row *row)
 	*slot = total = pool_calloc(&summary->pool, 1, sizeof(*total));
 	*POOL_PUSH(&summary->pool, summary->totals, summary->n_totals) = total;
 	total->device = row->device;
+	total->plan = row->plan;
 	total->kernel = row->kernel;
-	total->passes = pool_calloc(&summary->pool, row->device->plan->n_passes, sizeof(struct sum));
+	total->passes = pool_calloc(&summary->pool, row->plan->n_passes, sizeof(struct sum));
 	total->first = &total->passes[row->pass];
 	return total;
 }
 
-/* @note is parts such as "KIND: detail", with "; " between them. */
-static void add_marks(struct pool *pool, struct sum *sum, const char *note)
+static int summary_put(struct row_sink *sink, const struct row *row)
 {
-	for (size_t len; *note; note += len + strspn(note + len, "; ")) {
-		size_t kind = strcspn(note, ":;");
-		unsigned int i = 0;
+	struct summary *summary = (struct summary *)sink;
+	struct sum *sum = &find_total(summary, row)->passes[row->pass];
 
-		len = strcspn(note, ";");
-		while (i < sum->n_marks && strncmp(sum->marks[i].text, note, kind))
-			i++;
-		if (i == sum->n_marks)
-			POOL_PUSH(pool, sum->marks, sum->n_marks)->text = pool_strndup(pool, note, len);
-		sum->marks[i].dispatches++;
-	}
-}
-
-static int summary_put(struct results *results, const struct row *row)
-{
-	struct summary *summary = (struct summary *)results;
-	struct total *total = find_total(summary, row);
-	struct sum *sum = &total->passes[row->pass];
-	unsigned int n_events = row_pass(row)->n_events;
-
-	if (!sum->dispatches++)
-		sum->counts = pool_calloc(&summary->pool, n_events + 1, sizeof(*sum->counts));
-	sum->seconds += row->seconds;
-	if (row->note) {
-		add_marks(&summary->pool, sum, row->note);
-		total->marked = true;
-	}
-	if (!row->counts) {
-		sum->uncounted++;
-		return 0;
-	}
-	sum->counted_seconds += row->seconds;
-	for (unsigned int i = 0; i < n_events; i++)
-		sum->counts[i] += row->counts[i];
+	reading_add(&sum->reading, &row->reading, &summary->pool);
+	sum->counted += reading_has_counts(&row->reading);
+	sum->seconds += row->reading.seconds;
 	return 0;
 }
 
-static struct number evaluate(const struct plan_value *value, const struct sum *sum)
+static void sum_mark(struct sum *sum, const struct marks *marks)
 {
-	if (sum->dispatches == sum->uncounted)
-		return (struct number){ .kind = NUMBER_NONE };
-	return plan_evaluate(value, sum->counts, sum->counted_seconds);
+	marks_add(&sum->reading.marks, marks);
+	sum->reading.marks.marked = sum->reading.marks.dispatches;
+}
+
+/* If passes differ, none of them is the right one. */
+static int summary_mark(struct row_sink *sink, const struct row *row)
+{
+	struct total *total = find_total((struct summary *)sink, row);
+
+	sum_mark(&total->passes[row->pass], &row->reading.marks);
+	for (unsigned int i = 0; row->reading.marks.flags & MARK_PASSES_DIFFER && i < row->pass;
+	     i++)
+		sum_mark(&total->passes[i], &(struct marks){ .flags = MARK_PASSES_DIFFER });
+	return 0;
 }
 
 enum quantity { FLOP, BYTES, QUANTITIES };
@@ -127,12 +102,12 @@ static void add_amounts(const struct plan_pass *pass, const struct sum *sum, dou
 {
 	for (const struct plan_value *v = pass->values; v < pass->values + pass->n_values; v++) {
 		for (unsigned int i = 0; v->unit_name && i < ARRAY_SIZE(roofline_units); i++) {
-			struct number n = evaluate(v, sum);
+			struct number n = reading_evaluate(&sum->reading, v).number;
 
 			if (!strcmp(v->unit_name, roofline_units[i].unit))
 				amounts[roofline_units[i].quantity] +=
 					n.kind == NUMBER_NONE ? NAN :
-					n.real * roofline_units[i].scale / (sum->dispatches - sum->uncounted);
+					n.real * roofline_units[i].scale / sum->counted;
 		}
 	}
 }
@@ -146,8 +121,8 @@ static void write_rate(FILE *file, double rate)
 
 static void write_roofline(FILE *file, const struct total *total)
 {
-	const struct plan *plan = total->device->plan;
-	double seconds = total->first->seconds / total->first->dispatches;
+	const struct plan *plan = total->plan;
+	double seconds = total->first->seconds / total->first->reading.marks.dispatches;
 	double amounts[QUANTITIES] = { };
 
 	for (unsigned int pass = 0; pass < plan->n_passes; pass++)
@@ -160,6 +135,20 @@ static void write_roofline(FILE *file, const struct total *total)
 		write_rate(file, NAN);
 }
 
+/* A line of the overview rests on all of a kernel's passes. */
+static void write_marks(FILE *file, const struct total *total)
+{
+	__u32 flags = 0;
+	char *words;
+
+	for (unsigned int pass = 0; pass < total->plan->n_passes; pass++)
+		flags |= reading_evaluate(&total->passes[pass].reading, NULL).marks.flags;
+	words = notes_words(flags);
+	if (words)
+		fprintf(file, " (%s: see its notes above)", words);
+	free(words);
+}
+
 static void write_overview(const struct summary *summary, FILE *file)
 {
 	bool roofline = summary->setup->roofline;
@@ -170,55 +159,34 @@ static void write_overview(const struct summary *summary, FILE *file)
 	for (unsigned int i = 0; i < summary->n_totals; i++) {
 		const struct total *total = summary->totals[i];
 		const struct sum *sum = total->first;
+		__u64 dispatches = sum->reading.marks.dispatches;
 
 		snprintf(text, sizeof(text), total->device->partition < 0 ? "%u" : "%u.%d",
-			 total->device->gpu, total->device->partition);
+			 total->device->gpu->number, total->device->partition);
 		fprintf(file, "%3s", text);
 		fprintf(file, "  %10s  %12.2f  %12.2f",
-			number_grouped(number_integer(sum->dispatches), text), sum->seconds * 1e6,
-			sum->seconds * 1e6 / sum->dispatches);
+			number_grouped(number_integer(dispatches), text), sum->seconds * 1e6,
+			sum->seconds * 1e6 / dispatches);
 		if (roofline)
 			write_roofline(file, total);
 		fputs("  ", file);
 		text_put_printable(file, total->kernel->name);
-		fputs(roofline && total->marked ? " (see its notes above)\n" : "\n", file);
+		write_marks(file, total);
+		fputc('\n', file);
 	}
-}
-
-/* Empty if it has none.  Free it. */
-static char *describe_marks(const struct sum *sum)
-{
-	struct text_stream text;
-
-	text_begin(&text);
-	for (unsigned int i = 0; i < sum->n_marks; i++) {
-		fprintf(text.file, "%s%s", i ? "; " : "", sum->marks[i].text);
-		if (sum->marks[i].dispatches < sum->dispatches)
-			fprintf(text.file, " (%llu of %llu dispatches)", sum->marks[i].dispatches,
-				sum->dispatches);
-	}
-	return text_end(&text);
 }
 
 static void put_values(struct summary *summary, const struct total *total, unsigned int number)
 {
-	const struct plan_pass *pass = &total->device->plan->passes[number];
-	const struct sum *sum = &total->passes[number];
-	struct record record = RECORD_INIT;
-	char *note = describe_marks(sum);
+	const struct plan_pass *pass = &total->plan->passes[number];
+	const struct reading *sum = &total->passes[number].reading;
 
-	record.pass = number + 1;
-	record.gpu = total->device->gpu;
-	record.partition = total->device->partition;
-	record.kernel = total->kernel->name;
-	record.note = note;
-	for (unsigned int i = 0; sum->dispatches && i < pass->n_values; i++) {
-		record.source = &pass->values[i];
-		record.name = record.source->name;
-		record.value = evaluate(record.source, sum);
+	for (unsigned int i = 0; sum->marks.dispatches && i < pass->n_values; i++) {
+		struct record record = record_of_value(total->device, pass, i, sum);
+
+		record.kernel = total->kernel->name;
 		output_put(summary->output, &record);
 	}
-	free(note);
 }
 
 static int longest_first(const void *a, const void *b)
@@ -227,8 +195,7 @@ static int longest_first(const void *a, const void *b)
 
 	if (x->first->seconds != y->first->seconds)
 		return x->first->seconds < y->first->seconds ? 1 : -1;
-	return strcmp(x->kernel->name, y->kernel->name) ?:
-	       (int)(x->device->number - y->device->number);
+	return strcmp(x->kernel->name, y->kernel->name) ?: (int)(x->device - y->device);
 }
 
 /* The overview comes last, where it stays on the screen. */
@@ -238,7 +205,7 @@ static void write_table(struct summary *summary)
 
 	qsort(summary->totals, summary->n_totals, sizeof(*summary->totals), longest_first);
 	for (unsigned int i = 0; i < summary->n_totals; i++) {
-		for (unsigned int pass = 0; pass < summary->totals[i]->device->plan->n_passes; pass++)
+		for (unsigned int pass = 0; pass < summary->totals[i]->plan->n_passes; pass++)
 			put_values(summary, summary->totals[i], pass);
 	}
 	output_flush(summary->output);
@@ -246,9 +213,9 @@ static void write_table(struct summary *summary)
 	write_overview(summary, file);
 }
 
-static int summary_close(struct results *results, bool complete)
+static int summary_close(struct row_sink *sink, bool complete)
 {
-	struct summary *summary = (struct summary *)results;
+	struct summary *summary = (struct summary *)sink;
 	int err;
 
 	if (summary->n_totals)
@@ -262,12 +229,14 @@ static int summary_close(struct results *results, bool complete)
 	return err;
 }
 
-struct results *summary_open(const struct results_setup *setup, struct output *output)
+struct row_sink *summary_open(const struct rows_setup *setup, struct output *output)
 {
 	struct summary *summary = xcalloc(1, sizeof(*summary));
 
-	summary->results = (struct results){ .put = summary_put, .close = summary_close };
+	summary->sink = (struct row_sink){
+		.put = summary_put, .mark = summary_mark, .close = summary_close,
+	};
 	summary->setup = setup;
 	summary->output = output;
-	return &summary->results;
+	return &summary->sink;
 }

@@ -81,13 +81,13 @@ static void table_line(FILE *file, const struct table_style *style, const struct
 	const struct plan_value *source = record->source;
 	char value[NUMBER_TEXT_SIZE], *note = record_note(record);
 	unsigned int column = fprintf(file, "  %*s  ", value_width,
-				      number_grouped(record->value, value));
+				      record->text ?: number_grouped(record->value.number, value));
 	struct text_stream line;
 
 	text_begin(&line);
 	fputs(record->name, line.file);
-	if (source && source->unit_name)
-		fprintf(line.file, " [%s]", source->unit_name);
+	if (record_unit(record))
+		fprintf(line.file, " [%s]", record_unit(record));
 	else if (style->rates && source && source->kind != PLAN_VALUE_METRIC)
 		fputs(" [/s]", line.file);
 	if (note)
@@ -133,7 +133,8 @@ static bool table_section(FILE *file, const struct table_style *style,
 		if (series[i] && series[i]->n >= HEATMAP_MIN_CELLS)
 			continue;
 		series[i] = NULL;
-		value_width = MAX(value_width, strlen(number_grouped(records[i].value, value)));
+		value_width = MAX(value_width,
+				  strlen(number_grouped(records[i].value.number, value)));
 	}
 
 	table_heading(file, style, records);

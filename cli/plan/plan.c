@@ -161,6 +161,7 @@ static int pass_build(struct planner *planner, const struct batch *batch, unsign
 	}
 	for (unsigned int block = 0; block < ARRAY_SIZE(pass->slots); block++)
 		pass->slots[block] = slots.use.used[block];
+	pass->number = plan->n_passes;
 	pass->filter = batch->line->filter;
 	pass->at = n ? requests[0]->item->at : batch->line->at;
 
@@ -208,22 +209,16 @@ static int planner_place(struct planner *planner)
 	return 0;
 }
 
-static struct spec *plan_read_preset(const struct pmc_catalog *catalog, const char *name)
+static int plan_read_preset(struct spec *spec, const struct pmc_catalog *catalog, const char *name)
 {
 	struct text_stream list;
 
 	for (unsigned int i = 0; i < catalog->n_presets; i++) {
 		const struct pmc_preset_desc *preset = &catalog->presets[i];
-		struct spec *spec;
 
-		if (strcasecmp(name, preset->name))
-			continue;
-		spec = spec_new();
-		if (!spec_read_bytes(spec, pool_printf(&spec->pool, "@%s", preset->name),
-				     preset->text, strlen(preset->text)))
-			return spec;
-		spec_free(spec);
-		return NULL;
+		if (!strcasecmp(name, preset->name))
+			return spec_read_bytes(spec, pool_printf(&spec->pool, "@%s", preset->name),
+					       preset->text, strlen(preset->text));
 	}
 
 	diag_error("%s has no preset @%s", catalog->arch->name, name);
@@ -233,30 +228,52 @@ static struct spec *plan_read_preset(const struct pmc_catalog *catalog, const ch
 	text_end(&list);
 	diag_hint("it has%s", catalog->n_presets ? list.text : " none");
 	free(list.text);
-	return NULL;
+	return -1;
+}
+
+/* Copies the spec's passes to @source, with those of each preset in its place. */
+static int planner_gather(struct planner *planner, struct spec *source)
+{
+	struct spec *presets = planner->plan->presets;
+	const struct spec *spec = planner->spec;
+
+	for (const struct spec_pass *p = spec->passes; p < spec->passes + spec->n_passes; p++) {
+		unsigned int next = presets->n_passes;
+
+		if (!p->preset)
+			*POOL_PUSH(&planner->scratch, source->passes, source->n_passes) = *p;
+		else if (plan_read_preset(presets, planner->target->catalog, p->preset))
+			return -1;
+		for (; next < presets->n_passes; next++) {
+			struct spec_pass *copy = POOL_PUSH(&planner->scratch, source->passes,
+							   source->n_passes);
+
+			*copy = presets->passes[next];
+			copy->filter = p->filter;
+			copy->input = p->input;
+		}
+	}
+	planner->plan->n_written = source->n_passes;
+	return 0;
 }
 
 struct plan *plan_new(struct spec *spec, const struct target *target)
 {
 	struct plan *plan = xcalloc(1, sizeof(*plan));
+	struct spec source = { };
 	struct planner planner = {
 		.plan = plan,
 		.target = &plan->target,
 		.spec = spec,
-		.source = spec,
+		.source = &source,
 		.symbols = { .target = &plan->target, .spec = spec, .pool = &planner.scratch },
 	};
-	int err = -1;
+	int err;
 
 	plan->target = *target;
-	if (spec->preset) {
-		plan->preset = plan_read_preset(target->catalog, spec->preset);
-		planner.source = plan->preset;
-	}
-	if (planner.source) {
-		plan->n_written = planner.source->n_passes;
-		err = requests_resolve(&planner) ?: planner_place(&planner);
-	}
+	plan->presets = spec_new();
+	err = planner_gather(&planner, &source) ?: requests_resolve(&planner) ?:
+	      planner_place(&planner);
 
 	symbols_free(&planner.symbols);
 	pool_free(&planner.scratch);
@@ -271,7 +288,7 @@ void plan_free(struct plan *plan)
 {
 	if (!plan)
 		return;
-	spec_free(plan->preset);
+	spec_free(plan->presets);
 	pool_free(&plan->pool);
 	free(plan);
 }

@@ -65,6 +65,7 @@ struct plan_value {
 
 /* One perf group, and one run of the command.  It may have no events. */
 struct plan_pass {
+	unsigned int number;			/* as users see it, from 1 */
 	struct plan_event *events;
 	struct plan_value *values;
 	unsigned int n_events, n_values;
@@ -83,10 +84,11 @@ struct plan {
 	unsigned int n_written;			/* passes in the spec */
 	unsigned int lower_bound;		/* on passes, from slot counts */
 	bool minimal;				/* packed, and proven to need them all */
+	enum spec_indexing indexing;		/* if it does not follow from the names alone */
 
 	/* Private. */
 	struct pool pool;
-	struct spec *preset;
+	struct spec *presets;
 };
 
 /*

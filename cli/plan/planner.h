@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A plan is made in three steps: request.c resolves the spec's items, plan.c
+ * A plan is made in three steps: resolve.c resolves the spec's items, plan.c
  * gives each a pass, and values.c and events.c turn a pass's requests into
  * values and perf events.
  */
@@ -24,7 +24,7 @@ struct planner {
 	struct plan *plan;
 	const struct target *target;
 	struct spec *spec;		/* the caller's */
-	const struct spec *source;	/* the one with the passes: the same, or a preset */
+	const struct spec *source;	/* only its passes, with presets written out */
 	struct pool scratch;		/* freed when the plan is made */
 	struct symbols symbols;
 	struct request *requests;	/* in the order of the spec */

@@ -164,14 +164,14 @@ static void indexing_explain(struct planner *planner, unsigned int block,
 }
 
 static enum term_scope indexing_choose(struct planner *planner, unsigned int block,
-				       const struct indexing *indexing)
+				       const struct indexing *indexing, enum spec_indexing given)
 {
 	const struct target *target = planner->target;
 	unsigned int units = target->blocks[block].units;
 	bool flat;
 
-	if (planner->spec->reading != SPEC_READING_AUTO)
-		return planner->spec->reading == SPEC_READING_FLAT ? TERM_INSTANCE : TERM_UNIT;
+	if (given != SPEC_INDEXING_AUTO)
+		return given == SPEC_INDEXING_FLAT ? TERM_INSTANCE : TERM_UNIT;
 	/* With one unit there is nothing to choose between, and rocprof has no index. */
 	if (!indexing->highest || units == 1)
 		return TERM_INSTANCE;
@@ -197,33 +197,73 @@ static int indexing_check(const struct planner *planner, unsigned int block,
 	return diag_hint("--index=flat numbers the instances of the whole GPU");
 }
 
-static int requests_index(struct planner *planner)
+/* One name must mean one thing in the results, whichever input it came from. */
+static int indexing_settle(const struct planner *planner, const struct request *request,
+			   const struct request **first)
 {
+	unsigned int block = request->term.counter.block;
+
+	*first = *first ?: request;
+	if ((*first)->term.scope == request->term.scope ||
+	    target_instances(planner->target, block) == planner->target->blocks[block].units)
+		return 0;
+	diag_error_at(&request->item->at, "%s[i] means one thing here, and %s[i] another in %s",
+		      request->item->name, (*first)->item->name, (*first)->item->at.file);
+	return diag_hint("choose for all with --index=flat or --index=unit");
+}
+
+/* For the requests of one input, which keeps the meaning that it has by itself. */
+static int requests_index_input(struct planner *planner, struct request *requests, unsigned int n,
+				const struct request **first)
+{
+	const struct spec *spec = planner->spec;
+	bool named = spec->names_pass && spec->passes[spec->names_pass - 1].input ==
+					 planner->source->passes[requests->line].input;
+	enum spec_indexing given = spec->indexing ?:
+				   named ? SPEC_INDEXING_FLAT : SPEC_INDEXING_AUTO;
 	struct indexing blocks[__AMDGPU_PMC_BLOCK_COUNT] = { };
 	enum term_scope scopes[__AMDGPU_PMC_BLOCK_COUNT];
 
-	for (unsigned int i = 0; i < planner->n_requests; i++) {
-		const struct spec_item *item = planner->requests[i].item;
-		struct indexing *indexing = &blocks[planner->requests[i].term.counter.block];
+	planner->plan->indexing = planner->plan->indexing ?: given;
+	for (struct request *r = requests; r < requests + n; r++) {
+		struct indexing *indexing = &blocks[r->term.counter.block];
 
-		if (item->index == SPEC_INDEX_ALL)
+		if (r->item->index == SPEC_INDEX_ALL)
 			indexing->all = true;
-		else if (item->index && (!indexing->highest || item->last > indexing->highest->last))
-			indexing->highest = item;
+		else if (r->item->index &&
+			 (!indexing->highest || r->item->last > indexing->highest->last))
+			indexing->highest = r->item;
 	}
 
 	for (unsigned int block = 0; block < ARRAY_SIZE(blocks); block++) {
-		scopes[block] = indexing_choose(planner, block, &blocks[block]);
+		scopes[block] = indexing_choose(planner, block, &blocks[block], given);
 		if (blocks[block].highest &&
 		    indexing_check(planner, block, blocks[block].highest, scopes[block]))
 			return -1;
 	}
 
-	for (unsigned int i = 0; i < planner->n_requests; i++) {
-		struct request *request = &planner->requests[i];
+	for (struct request *r = requests; r < requests + n; r++) {
+		if (!r->item->index)
+			continue;
+		r->term.scope = scopes[r->term.counter.block];
+		if (indexing_settle(planner, r, &first[r->term.counter.block]))
+			return -1;
+	}
+	return 0;
+}
 
-		if (request->item->index)
-			request->term.scope = scopes[request->term.counter.block];
+static int requests_index(struct planner *planner)
+{
+	const struct request *first[__AMDGPU_PMC_BLOCK_COUNT] = { };
+	const struct spec_pass *lines = planner->source->passes;
+	struct request *requests = planner->requests;
+
+	for (unsigned int begin = 0, end = 0; begin < planner->n_requests; begin = end) {
+		while (end < planner->n_requests &&
+		       lines[requests[end].line].input == lines[requests[begin].line].input)
+			end++;
+		if (requests_index_input(planner, requests + begin, end - begin, first))
+			return -1;
 	}
 	return 0;
 }

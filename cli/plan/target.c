@@ -142,7 +142,7 @@ unsigned int target_xcc_mask(const struct target *target, unsigned int block)
 }
 
 /* A partition's CUs are those that have a TA, since XCCs need not be harvested alike. */
-static unsigned int target_cus(const struct target *target)
+unsigned int target_cus(const struct target *target)
 {
 	if (target->n_xccs == target->xccs)
 		return target->cus;

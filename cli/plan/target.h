@@ -50,6 +50,9 @@ unsigned int target_present(const struct target *target, unsigned int block, int
 /* The xcc_mask that confines a total of @block to the target; 0 if it needs none. */
 unsigned int target_xcc_mask(const struct target *target, unsigned int block);
 
+/* The active compute units. */
+unsigned int target_cus(const struct target *target);
+
 /* A constant of formulas, such as CU_NUM, or GPUPerfAPI's GPIN_001. */
 struct target_constant {
 	const char *name;

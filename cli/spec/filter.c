@@ -28,7 +28,7 @@ static bool filter_regex_matches(const struct filter_regex *regex, const char *k
 	return found >= 0;
 }
 
-bool filter_passes_name(const struct filter *filter, const char *kernel)
+bool filter_admits_name(const struct filter *filter, const char *kernel)
 {
 	bool listed = !filter->n_kernels;
 
@@ -40,7 +40,7 @@ bool filter_passes_name(const struct filter *filter, const char *kernel)
 	       (!filter->exclude.text || !filter_regex_matches(&filter->exclude, kernel));
 }
 
-bool filter_passes_position(const struct filter *filter, __u64 index, __u64 iteration)
+bool filter_admits_position(const struct filter *filter, __u64 index, __u64 iteration)
 {
 	if (filter->has_range && (index < filter->range_begin || index >= filter->range_end))
 		return false;
@@ -52,10 +52,10 @@ bool filter_passes_position(const struct filter *filter, __u64 index, __u64 iter
 	return !filter->n_iterations;
 }
 
-bool filter_passes(const struct filter *filter, const char *kernel, __u64 index, __u64 iteration)
+bool filter_admits(const struct filter *filter, const char *kernel, __u64 index, __u64 iteration)
 {
-	return filter_passes_position(filter, index, iteration) &&
-	       filter_passes_name(filter, kernel);
+	return filter_admits_position(filter, index, iteration) &&
+	       filter_admits_name(filter, kernel);
 }
 
 static void filter_put_range(const struct filter *filter, FILE *file)

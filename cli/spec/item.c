@@ -126,9 +126,9 @@ bool item_is_list(const char *list)
 	return good;
 }
 
-static int item_add(struct spec *spec, const char *word, const struct place *at)
+static int item_add(struct spec *spec, struct spec_pass *pass, const char *word,
+		    const struct place *at)
 {
-	struct spec_pass *pass = &spec->passes[spec->n_passes - 1];
 	struct spec_item item;
 	const char *fault = item_parse(&item, word);
 
@@ -147,13 +147,14 @@ static int item_add(struct spec *spec, const char *word, const struct place *at)
 	return 0;
 }
 
-int item_add_list(struct spec *spec, const char *list, const struct place *at)
+int item_add_list(struct spec *spec, struct spec_pass *pass, const char *list,
+		  const struct place *at)
 {
 	char *copy = item_prepare(list), *rest;
 	int err = 0;
 
 	for_each_word(word, copy, &rest) {
-		err = item_add(spec, word, at);
+		err = item_add(spec, pass ?: &spec->passes[spec->n_passes - 1], word, at);
 		if (err)
 			break;
 	}

@@ -38,6 +38,7 @@ struct lines {
 	struct spec *spec;
 	struct filter *filter;
 	struct place at;
+	unsigned int *gpus, n_gpus;
 	enum lines_key open;		/* the key that a line without one goes on with */
 	bool started;			/* past any title */
 	struct {
@@ -59,14 +60,13 @@ static int lines_gpus(struct lines *lines, char *value)
 	char *rest;
 	__u64 n;
 
-	spec->gpus_at = lines->at;
 	for (char *word = strtok_r(value, LINES_SEPARATORS, &rest); word;
 	     word = strtok_r(NULL, LINES_SEPARATORS, &rest)) {
 		if (!text_to_u64(word, INT_MAX, &n)) {
 			diag_error_at(&lines->at, "\"%s\" is not the number of a GPU", word);
 			return diag_hint("list numbers from 0, as in \"gpu: 0 1\", or none for all");
 		}
-		*POOL_PUSH(&spec->pool, spec->gpus, spec->n_gpus) = n;
+		*POOL_PUSH(&spec->pool, lines->gpus, lines->n_gpus) = n;
 	}
 	return 0;
 }
@@ -98,7 +98,7 @@ static int lines_value(struct lines *lines, enum lines_key key, char *value)
 	lines->open = key == KEY_PMC || (goes_on && key != KEY_RANGE) ? key : KEY_NONE;
 	switch (key) {
 	case KEY_PMC:
-		return item_add_list(lines->spec, value, &lines->at);
+		return item_add_list(lines->spec, NULL, value, &lines->at);
 	case KEY_GPU:
 		return lines_gpus(lines, value);
 	case KEY_RANGE:
@@ -123,7 +123,7 @@ static void lines_replace(struct lines *lines, enum lines_key key, const char *v
 	lines->last[key].line = lines->at.line;
 
 	if (key == KEY_GPU)
-		lines->spec->n_gpus = 0;
+		lines->n_gpus = 0;
 	if (key == KEY_KERNEL)
 		lines->filter->n_kernels = 0;
 }
@@ -234,6 +234,27 @@ static int lines_line(struct lines *lines, char *line)
 	return lines_unknown_key(lines, word, text_trim(after + 1));
 }
 
+/* The devices are chosen once for a run, however many files it has. */
+static int lines_give_gpus(const struct lines *lines)
+{
+	struct place at = { lines->at.file, lines->last[KEY_GPU].line };
+	struct spec *spec = lines->spec;
+
+	if (!lines->n_gpus)
+		return 0;
+	if (spec->n_gpus && (spec->n_gpus != lines->n_gpus ||
+			     memcmp(spec->gpus, lines->gpus, spec->n_gpus * sizeof(*spec->gpus)))) {
+		diag_error_at(&at, "this gpu: differs from the one at %s:%u", spec->gpus_at.file,
+			      spec->gpus_at.line);
+		return diag_hint("a run has one set of devices: make them equal, or run each "
+				 "spec by itself");
+	}
+	spec->gpus = lines->gpus;
+	spec->n_gpus = lines->n_gpus;
+	spec->gpus_at = at;
+	return 0;
+}
+
 int lines_read(struct spec *spec, const char *file, char *text)
 {
 	struct lines lines = {
@@ -259,5 +280,5 @@ int lines_read(struct spec *spec, const char *file, char *text)
 	filter = spec_share_filter(spec, lines.filter);
 	for (unsigned int i = first; i < spec->n_passes; i++)
 		spec->passes[i].filter = filter;
-	return 0;
+	return lines_give_gpus(&lines);
 }

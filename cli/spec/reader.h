@@ -11,7 +11,7 @@ char *source_read(const char *path, const char *file);
 
 /* Both change @text. */
 int lines_read(struct spec *spec, const char *file, char *text);
-int jobs_read(struct spec *spec, const char *file, char *text);
+int spec_read_jobs(struct spec *spec, const char *file, char *text);
 
 struct spec_pass *spec_add_pass(struct spec *spec, const struct place *at);
 /* A new, empty filter, which the spec releases. */
@@ -21,8 +21,9 @@ const struct filter *spec_share_filter(struct spec *spec, const struct filter *f
 /* "NAME [unit] = formula", and perhaps "# description". */
 int spec_add_metric(struct spec *spec, const char *text, const struct place *at);
 
-/* Adds a list of names to the last pass. */
-int item_add_list(struct spec *spec, const char *list, const struct place *at);
+/* Adds a list of names to @pass, or with NULL to the last one. */
+int item_add_list(struct spec *spec, struct spec_pass *pass, const char *list,
+		  const struct place *at);
 bool item_is_list(const char *list);
 /* The length of the identifier that @s starts with. */
 size_t item_name_len(const char *s);

@@ -34,8 +34,7 @@ struct spec_pass *spec_add_pass(struct spec *spec, const struct place *at)
 		return NULL;
 	}
 	pass = POOL_PUSH(&spec->pool, spec->passes, spec->n_passes);
-	pass->at = *at;
-	pass->filter = &no_filter;
+	*pass = (struct spec_pass){ .at = *at, .filter = &no_filter, .input = spec->n_inputs };
 	return pass;
 }
 
@@ -49,6 +48,8 @@ struct filter *spec_add_filter(struct spec *spec)
 
 const struct filter *spec_share_filter(struct spec *spec, const struct filter *filter)
 {
+	if (!filter_is_set(filter))
+		return &no_filter;
 	for (unsigned int i = 0; i < spec->n_passes; i++)
 		if (filter_equal(spec->passes[i].filter, filter))
 			return spec->passes[i].filter;
@@ -149,7 +150,8 @@ static int spec_read_text(struct spec *spec, const char *file, char *text)
 	if (!text)
 		return -1;
 	file = pool_strdup(&spec->pool, file);
-	err = spec_is_jobs(text) ? jobs_read(spec, file, text) : lines_read(spec, file, text);
+	spec->n_inputs++;
+	err = spec_is_jobs(text) ? spec_read_jobs(spec, file, text) : lines_read(spec, file, text);
 	free(text);
 	return err;
 }
@@ -167,6 +169,19 @@ int spec_read_bytes(struct spec *spec, const char *file, const void *bytes, size
 int spec_read_file(struct spec *spec, const char *path)
 {
 	return spec_read_text(spec, spec_file_name(path), source_read(path, spec_file_name(path)));
+}
+
+int spec_read_input(struct spec *spec, const char *input)
+{
+	struct spec_pass *pass;
+
+	if (*input != '@')
+		return spec_read_file(spec, input);
+	spec->n_inputs++;
+	pass = spec_add_pass(spec, &(struct place){ .file = pool_strdup(&spec->pool, input) });
+	if (pass)
+		pass->preset = pass->at.file + 1;
+	return pass ? 0 : -1;
 }
 
 int spec_read_metrics(struct spec *spec, const char *path)
@@ -197,9 +212,12 @@ int spec_read_names(struct spec *spec, const char *names)
 
 	if (!text)
 		return -1;
-	if (!spec->n_passes)
-		spec_add_pass(spec, &at);
-	err = item_add_list(spec, text, &at);
+	if (!spec->names_pass) {
+		spec->n_inputs++;
+		spec->names_pass = spec_add_pass(spec, &at) ? spec->n_passes : 0;
+	}
+	err = spec->names_pass ?
+	      item_add_list(spec, &spec->passes[spec->names_pass - 1], text, &at) : -1;
 	free(text);
 	if (!err && spec->n_items == before)
 		return diag_error("-e needs a name, as in -e TCC_HIT,TCC_MISS");

@@ -36,6 +36,12 @@ struct spec_pass {
 	struct spec_item *items;
 	unsigned int n_items;
 	const struct filter *filter;	/* never NULL; equal filters are the same object */
+	unsigned int input;		/* which file, preset or run of -e it is from */
+	/*
+	 * Presets differ between architectures, so a pass that names one has no items.
+	 * Each plan puts the preset's passes in its place, with this one's filter.
+	 */
+	const char *preset;
 };
 
 /* A metric of the user's. */
@@ -45,10 +51,10 @@ struct spec_metric {
 };
 
 /* What NAME[i] means. */
-enum spec_reading {
-	SPEC_READING_AUTO,	/* as in the tool that could have run the file */
-	SPEC_READING_FLAT,	/* perf's inst */
-	SPEC_READING_UNIT,	/* that unit, summed over XCCs and shader engines */
+enum spec_indexing {
+	SPEC_INDEXING_AUTO,	/* as in the tool that could have run the file */
+	SPEC_INDEXING_FLAT,	/* perf's inst */
+	SPEC_INDEXING_UNIT,	/* that unit, summed over XCCs and shader engines */
 };
 
 struct spec {
@@ -56,20 +62,16 @@ struct spec {
 	struct spec_metric *metrics;
 	unsigned int *gpus;		/* gpu: numbers of visible devices; none is all */
 	unsigned int n_passes, n_metrics, n_gpus;
+	unsigned int names_pass;	/* the one that -e adds to, from 1; or 0 */
 	struct place gpus_at;
-	enum spec_reading reading;
+	enum spec_indexing indexing;
 	bool pack;
 	bool literal;			/* open each total, even where its parts give it */
-	/*
-	 * Presets differ between architectures, so a spec that names one has no
-	 * passes, and each plan reads its own.  They have no filters.
-	 */
-	const char *preset;
 
 	/* Private. */
 	struct pool pool;
 	struct filter **filters;
-	unsigned int n_filters, n_items;
+	unsigned int n_filters, n_items, n_inputs;
 	struct map said;		/* warnings that an earlier plan has given */
 };
 
@@ -79,8 +81,10 @@ void spec_free(struct spec *spec);
 /* These add to @spec.  A file may be text, YAML or JSON, and "-" is standard input. */
 int spec_read_file(struct spec *spec, const char *path);
 int spec_read_bytes(struct spec *spec, const char *file, const void *bytes, size_t len);
+/* As -i takes it: a file, or "@preset". */
+int spec_read_input(struct spec *spec, const char *input);
 int spec_read_metrics(struct spec *spec, const char *path);
-/* Adds "NAME,NAME..." to the spec's only pass. */
+/* Adds "NAME,NAME..." as -e takes them.  All calls add to one pass, whose indices are flat. */
 int spec_read_names(struct spec *spec, const char *names);
 
 /* Writes text, or JSON if a filter needs it, that reads back as the same spec. */

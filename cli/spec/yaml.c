@@ -129,7 +129,7 @@ static int jobs_names(struct jobs *jobs, const yaml_node_t *node, void *unused)
 		jobs_error(jobs, node, "expected the name of a counter");
 		return diag_hint("quote a name with an index, as in [\"TCC_HIT[3]\"]");
 	}
-	return item_add_list(jobs->spec, node_text(node), &at);
+	return item_add_list(jobs->spec, NULL, node_text(node), &at);
 }
 
 static int jobs_pass(struct jobs *jobs, const yaml_node_t *node, void *filter)
@@ -423,7 +423,7 @@ static void jobs_join_surrogates(char *text)
 	*to = '\0';
 }
 
-int jobs_read(struct spec *spec, const char *file, char *text)
+int spec_read_jobs(struct spec *spec, const char *file, char *text)
 {
 	struct jobs jobs = { .spec = spec, .file = file };
 	unsigned int first = spec->n_passes;

@@ -17,7 +17,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "cmd/spec_options.h"
 #include "count/group.h"
 #include "gpu/machine.h"
 #include "selftests/tools/board.h"
@@ -42,7 +41,7 @@ struct accesses {
 };
 
 struct sampler {
-	struct client *client;
+	struct netlink *netlink;
 	struct group *groups[MAX_GPUS];
 };
 
@@ -88,7 +87,7 @@ static void print(const char *name, struct accesses accesses)
 static void sample(struct sampler *sampler)
 {
 	for (unsigned int i = 0; i < n_gpus; i++) {
-		check(group_sample(sampler->groups[i], sampler->client), "sample");
+		check(group_sample(sampler->groups[i], sampler->netlink), "sample");
 		if (sampler->groups[i]->state != AMDGPU_PMC_STATE_COUNTING)
 			errx(1, "GPU %u is not counting", first_gpu + i);
 	}
@@ -96,7 +95,7 @@ static void sample(struct sampler *sampler)
 
 static void start(struct sampler *sampler)
 {
-	check(client_open(&sampler->client), "netlink");
+	check(netlink_open(&sampler->netlink), "netlink");
 	for (unsigned int i = 0; i < n_gpus; i++)
 		check(group_open(&sampler->groups[i], &machine.gpus[first_gpu + i],
 				 passes[i]->events, passes[i]->n_events, AMDGPU_PMC_CLASS_ORDINARY),
@@ -108,7 +107,7 @@ static void stop(struct sampler *sampler)
 {
 	for (unsigned int i = 0; i < n_gpus; i++)
 		group_close(sampler->groups[i]);
-	client_close(sampler->client);
+	netlink_close(sampler->netlink);
 }
 
 static void *sample_with_others(void *sampler)
@@ -203,7 +202,7 @@ static struct accesses join(void)
 	      "open");
 	usleep(SLOW_INTERVAL_US);
 	lap();
-	check(group_sample(group, samplers[0].client), "sample");
+	check(group_sample(group, samplers[0].netlink), "sample");
 	cost = lap();
 	group_close(group);
 	return cost;
@@ -218,8 +217,8 @@ static void warm_up(void)
 	for (unsigned int i = 0; i < n_gpus; i++) {
 		do {
 			board_work(boards[i], 1);
-			check(group_sample(samplers[0].groups[i], machine.client), "sample");
-			check(client_get_gpu(machine.client, first_gpu + i, &gpu), "features");
+			check(group_sample(samplers[0].groups[i], machine.netlink), "sample");
+			check(netlink_get_gpu(machine.netlink, first_gpu + i, &gpu), "features");
 		} while (!(gpu.features & AMDGPU_PMC_FEATURE_STEADY_INDEX));
 	}
 	stop(&samplers[0]);
@@ -229,7 +228,7 @@ static void print_module_stats(void)
 {
 	__u64 stats[__AMDGPU_PMC_STAT_COUNT];
 
-	check(client_get_stats(machine.client, first_gpu, stats), "statistics");
+	check(netlink_get_stats(machine.netlink, first_gpu, stats), "statistics");
 	printf("longest_burst %llu\ndirect_max %llu\nwakeups %llu\n", stats[AMDGPU_PMC_STAT_BURST_MAX],
 	       stats[AMDGPU_PMC_STAT_DIRECT_MAX], stats[AMDGPU_PMC_STAT_WAKEUPS]);
 }
@@ -264,8 +263,6 @@ static void prepare(struct spec *spec, unsigned int pass)
 
 	if (setrlimit(RLIMIT_NOFILE, &files))
 		err(1, "descriptor limit");
-	if (!spec)
-		exit(1);
 	if (n_gpus - 1 >= MAX_GPUS || n_clients - 1 >= MAX_CLIENTS ||
 	    first_gpu + n_gpus > machine.n_gpus)
 		errx(2, "too many GPUs or clients");
@@ -283,7 +280,7 @@ static void prepare(struct spec *spec, unsigned int pass)
 
 int main(int argc, char **argv)
 {
-	static struct what what;
+	struct spec *spec = spec_new();
 	bool sample_only = false;
 	unsigned int pass = 0;
 	int opt;
@@ -295,7 +292,7 @@ int main(int argc, char **argv)
 		return 0;
 	}
 
-	while ((opt = getopt(argc, argv, ":p:g:n:c:" WHAT_SHORT_OPTIONS)) != -1) {
+	while ((opt = getopt(argc, argv, ":p:g:n:c:i:e:")) != -1) {
 		if (opt == 'p')
 			pass = atoi(optarg);
 		else if (opt == 'g')
@@ -304,12 +301,13 @@ int main(int argc, char **argv)
 			n_gpus = atoi(optarg);
 		else if (opt == 'c')
 			n_clients = atoi(optarg);
-		else if (what_option(&what, "run", opt, argv))
+		else if (opt == 'i' ? spec_read_input(spec, optarg) :
+			 opt != 'e' || spec_read_names(spec, optarg))
 			return 2;
 		sample_only |= opt == 'n' || opt == 'c';
 	}
 
-	prepare(what_load(&what, "run", NULL), pass);
+	prepare(spec, pass);
 	printf("events %u\n", passes[0]->n_events);
 	warm_up();
 	if (sample_only)

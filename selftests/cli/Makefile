@@ -7,11 +7,11 @@
 include ../../scripts/common.mk
 
 sanitizers := -fsanitize=address,undefined -fno-sanitize-recover=all
-libs := $(shell pkg-config --libs yaml-0.1 libpcre2-8) -lm
+libs := $(shell pkg-config --libs libnl-genl-3.0 yaml-0.1 libpcre2-8) -lm
 
 override CPPFLAGS += -I$(TOP)/cli $(KSELFTEST_CPPFLAGS)
 # The harness compares whatever types it is given.
-override CFLAGS += -O1 $(sanitizers) -Wno-unused-parameter -Wno-sign-compare
+override CFLAGS += -O1 $(sanitizers) -Wno-unused-parameter -Wno-sign-compare -Wno-missing-field-initializers
 LDLIBS += $(libs)
 
 tests := filter measured output planning results roundtrip

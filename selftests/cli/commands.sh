@@ -101,18 +101,17 @@ while IFS='|' read -r arguments message; do
 	run pmcctl $arguments
 	says "refused: pmcctl $arguments" 2 "$message"
 done <<'END'
-|usage: pmcctl COMMAND
+|Usage: pmcctl COMMAND
 paln|unknown command "paln" +did you mean "plan"
 plan|say what to count
 plan spec|unexpected "spec": a spec follows -i
-plan -i|-i needs a value
-plan -i a -e b|either -i or -e
+plan -i|requires an argument -- .i
 plan -e ,|-e needs a name
-plan -e A --fast|unknown option --fast
-plan --pack -gpu 0|unknown option -g +see
-plan --arch=gfx942 -gpu 0|unknown option -g +see
-plan --pack=yes|unknown option --pack=yes
-plan --help=me|unknown option --help=me
+plan -e A --fast|unrecognized option .--fast
+plan --pack -gpu 0|invalid option -- .g.* Try .pmcctl plan --help
+plan --arch=gfx942 -gpu 0|invalid option -- .g.* Try .pmcctl plan --help
+plan --pack=yes|'--pack' doesn't allow
+plan --help=me|'--help' doesn't allow
 plan -e A --index=round|--index takes flat or unit
 plan -e A --arch gfx1100|unknown architecture "gfx1100".* gfx942 .*MI300A
 list a b|give one pattern

@@ -18,7 +18,7 @@ static const char *digits(const struct filter *filter)
 	char *text = xcalloc(11, 1), *end = text;
 
 	for (unsigned int i = 0; i < 10; i++)
-		if (filter_passes(filter, KERNEL, i, i))
+		if (filter_admits(filter, KERNEL, i, i))
 			*end++ = '0' + i;
 	return text;
 }
@@ -35,12 +35,12 @@ static const char *iterations(const char *value)
 
 static bool kernel(const char *value)
 {
-	return filter_passes(filter_of("pmc:\nkernel: %s", value), KERNEL, 0, 1);
+	return filter_admits(filter_of("pmc:\nkernel: %s", value), KERNEL, 0, 1);
 }
 
 static bool job(const char *keys)
 {
-	return filter_passes(filter_of("jobs:\n- {pmc: [], %s}", keys), KERNEL, 0, 1);
+	return filter_admits(filter_of("jobs:\n- {pmc: [], %s}", keys), KERNEL, 0, 1);
 }
 
 TEST(a_range_counts_from_0_without_its_end)

@@ -20,11 +20,11 @@ static void fuzz_pass(const struct plan_pass *pass, FILE *sink, unsigned int cho
 		records[i] = (struct record)RECORD_INIT;
 		records[i].name = pass->values[i].name;
 		records[i].source = &pass->values[i];
-		records[i].value = plan_evaluate(&pass->values[i], counts, 1);
+		records[i].value.number = plan_evaluate(&pass->values[i], counts, 1);
 	}
 	table_write(sink, &style, records, pass->n_values);
 	filter_describe(pass->filter, sink, "");
-	filter_passes(pass->filter, "void copy<int>(int*)", choice, choice);
+	filter_admits(pass->filter, "void copy<int>(int*)", choice, choice);
 	free(counts);
 	free(records);
 }
@@ -38,7 +38,7 @@ static void fuzz_plan(struct spec *spec, FILE *sink, unsigned int choice)
 	target_from_product(&target, catalog, catalog->products);
 	spec->pack = choice >> 8 & 1;
 	spec->literal = choice >> 9 & 1;
-	spec->reading = (choice >> 10) % 3;
+	spec->indexing = (choice >> 10) % 3;
 
 	plan = plan_new(spec, &target);
 	if (!plan)

@@ -11,7 +11,10 @@
 
 #include "kselftest_harness.h"
 
-#define HEADER	"pass,gpu,time,dispatch,kernel,name,value,note\n"
+#define HEADER	"pass,gpu,time,dispatch,kernel,name,value,note," \
+		"partition,process,duration,grid,workgroup,counted,unit,marks,arch,cus,xccs\n"
+#define BLIND	"blind: no queue that opted in was seen"
+#define NOTES	"interrupted; " BLIND
 
 FIXTURE(file) {
 	char path[32];
@@ -50,7 +53,7 @@ static struct record record_of(const char *name, struct number value)
 	struct record record = RECORD_INIT;
 
 	record.name = name;
-	record.value = value;
+	record.value.number = value;
 	return record;
 }
 
@@ -60,8 +63,11 @@ static void write_records(enum output_format format, const char *path, const cha
 	struct record records[] = {
 		{
 			.pass = 1, .gpu = 0, .partition = -1, .time = 0.25, .dispatch = 7,
-			.kernel = kernel, .name = "TCC_MISS[73]", .value = number_integer(~0ULL),
-			.note = "blind; shared",
+			.kernel = kernel, .name = "TCC_MISS[73]",
+			.value = { number_integer(~0ULL),
+				   { MARK_INTERRUPTED | MARK_BLIND_NO_QUEUE }, 1 },
+			.process = 42, .duration = 1e-5, .grid = 4096, .workgroup = 64,
+			.unit = "KiB", .arch = "gfx942", .cus = 304, .xccs = 8,
 		},
 		record_of("Ratio", number_real(-1.0 / 3)),
 		record_of("Rate", (struct number){ .kind = NUMBER_NONE }),
@@ -77,9 +83,10 @@ TEST_F(file, csv_has_a_row_per_value_and_replaces_what_was_there)
 {
 	write_records(OUTPUT_DEFAULT, self->path, "f<a, \"b\">\nc");
 	EXPECT_STREQ(HEADER
-		     "1,0,0.250000,7,\"f<a, \"\"b\"\">\nc\",TCC_MISS[73],18446744073709551615,blind; shared\n"
-		     ",,,,,Ratio,-0.333333333333333,\n"
-		     ",,,,,Rate,,not available\n", through("cat", self->path));
+		     "1,0,0.250000,7,\"f<a, \"\"b\"\">\nc\",TCC_MISS[73],18446744073709551615,"
+		     NOTES ",,42,1e-05,4096,64,1,KiB,interrupted blind,gfx942,304,8\n"
+		     ",,,,,Ratio,-0.333333333333333,,,,,,,,,,,,\n"
+		     ",,,,,Rate,,not available,,,,,,,,,,,\n", through("cat", self->path));
 }
 
 TEST_F(file, csv_gives_a_spreadsheet_no_formula)
@@ -92,10 +99,12 @@ TEST_F(file, json_reads_back_in_jq)
 {
 	write_records(OUTPUT_JSON, self->path, "a\"\\\n\x1b é\xff");
 	EXPECT_STREQ("a\"\\\n\x1b é\ufffd", through("jq -j '.[0].kernel'", self->path));
-	EXPECT_STREQ("[1,0,0.25,7,\"blind; shared\"]\n",
+	EXPECT_STREQ("[1,0,0.25,7,\"" NOTES "\"]\n",
 		     through("jq -c '.[0] | [.pass, .gpu, .time, .dispatch, .note]'", self->path));
 	EXPECT_STREQ("[null,null,null,null,null,\"Rate\",null,\"not available\"]\n",
-		     through("jq -c '[.[2][]]'", self->path));
+		     through("jq -c '[.[2][]][:8]'", self->path));
+	EXPECT_STREQ("[null,42,1e-05,4096,64,1,\"KiB\",\"interrupted blind\"]\n",
+		     through("jq -c '[.[0][]][8:16]'", self->path));
 	EXPECT_HAS(through("cat", self->path), "\"value\":18446744073709551615,");
 }
 
@@ -106,7 +115,7 @@ static void write_partition(enum output_format format, const char *path)
 
 	record.gpu = 0;
 	record.partition = 3;
-	record.note = "blind";
+	record.value.marks.flags = MARK_BLIND_NO_QUEUE;
 	output_put(output, &record);
 	output_close(output);
 }
@@ -114,11 +123,12 @@ static void write_partition(enum output_format format, const char *path)
 TEST_F(file, every_format_tells_partitions_apart)
 {
 	write_partition(OUTPUT_CSV, self->path);
-	EXPECT_STREQ(HEADER ",0,,,,A,1,partition 3; blind\n", through("cat", self->path));
+	EXPECT_STREQ(HEADER ",0,,,,A,1,partition 3; " BLIND ",3,,,,,,,blind,,,\n",
+		     through("cat", self->path));
 	write_partition(OUTPUT_JSON, self->path);
-	EXPECT_STREQ("3blind", through("jq -j '.[0] | .partition, .note'", self->path));
+	EXPECT_STREQ("3" BLIND, through("jq -j '.[0] | .partition, .note'", self->path));
 	write_partition(OUTPUT_TABLE, self->path);
-	EXPECT_STREQ("GPU 0, partition 3\n  1  A (blind)\n", through("cat", self->path));
+	EXPECT_STREQ("GPU 0, partition 3\n  1  A (" BLIND ")\n", through("cat", self->path));
 }
 
 TEST_F(file, json_is_whole_after_every_flush)
@@ -137,9 +147,10 @@ TEST_F(file, json_is_whole_after_every_flush)
 
 TEST_F(file, a_table_shows_no_control_character)
 {
+	setenv("COLUMNS", "200", 1);
 	write_records(OUTPUT_TABLE, self->path, "k\x1b[2J");
 	EXPECT_STREQ("pass 1, GPU 0, 0.250 s, dispatch 7, k\\x1b[2J\n"
-		     "  18,446,744,073,709,551,615  TCC_MISS[73] (blind; shared)\n"
+		     "  18,446,744,073,709,551,615  TCC_MISS[73] [KiB] (" NOTES ")\n"
 		     "\n"
 		     "  -0.333  Ratio\n"
 		     "     n/a  Rate\n", through("cat", self->path));
@@ -164,7 +175,7 @@ TEST_F(file, that_is_also_a_log_keeps_what_the_command_wrote)
 	write_partition(OUTPUT_CSV, "/dev/stderr");
 	dprintf(STDERR_FILENO, "after\n");
 	dup2(saved, STDERR_FILENO);
-	EXPECT_STREQ("before\n" HEADER ",0,,,,A,1,partition 3; blind\nafter\n",
+	EXPECT_STREQ("before\n" HEADER ",0,,,,A,1,partition 3; " BLIND ",3,,,,,,,blind,,,\nafter\n",
 		     through("cat", self->path));
 }
 
@@ -172,6 +183,40 @@ TEST_F(file, that_cannot_be_written_is_refused_at_once)
 {
 	EXPECT_EQ(NULL, output_open(OUTPUT_CSV, xasprintf("%s/below", self->path)));
 	EXPECT_EQ(NULL, output_open(OUTPUT_CSV, "/"));
+}
+
+TEST_F(file, that_has_a_writer_is_refused_to_a_second)
+{
+	struct output *first = output_open(OUTPUT_CSV, self->path);
+
+	ASSERT_EQ(0, output_flush(first));
+	EXPECT_EQ(NULL, output_open(OUTPUT_CSV, self->path));
+	EXPECT_EQ(0, output_close(first));
+	EXPECT_STREQ(HEADER, through("cat", self->path));
+	EXPECT_NE(NULL, output_open(OUTPUT_CSV, self->path));
+}
+
+TEST_F(file, whose_name_ends_in_json_is_json_unless_told_otherwise)
+{
+	char *path = xasprintf("%s.JSON", self->path);
+	struct output *output = output_open(OUTPUT_DEFAULT, path);
+
+	EXPECT_EQ(OUTPUT_JSON, output_format(output));
+	output_close(output);
+	output = output_open(OUTPUT_CSV, path);
+	EXPECT_EQ(OUTPUT_CSV, output_format(output));
+	output_close(output);
+}
+
+TEST_F(file, names_take_the_rank_of_the_innermost_launcher)
+{
+	clearenv();
+	EXPECT_STREQ("r0", output_expand_path("r%rank%"));
+	setenv("SLURM_PROCID", "1", 1);
+	EXPECT_STREQ("r1", output_expand_path("r%rank%"));
+	setenv("OMPI_COMM_WORLD_RANK", "12", 1);
+	setenv("RANK", "../first", 1);
+	EXPECT_STREQ("r12", output_expand_path("r%rank%"));
 }
 
 TEST_F(file, that_fills_up_is_an_error)

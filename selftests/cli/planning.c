@@ -105,7 +105,7 @@ static struct number model_expect(const struct sample *s, const struct ask *ask)
 
 	for (unsigned int inst = first; inst < end; inst++) {
 		__u64 count = model_count(ask->block->id, ask->selector, ask->accum, inst);
-		bool flat = s->spec->reading == SPEC_READING_FLAT;
+		bool flat = s->spec->indexing == SPEC_INDEXING_FLAT;
 
 		if (!model_present(block, inst) ||
 		    (ask->kind == ASK_INDEX &&
@@ -205,7 +205,7 @@ static void random_sample(struct sample *s, unsigned int seed)
 	}
 
 	s->spec = xcheck(spec_of(text_end(&text)));
-	s->spec->reading = flat ? SPEC_READING_FLAT : SPEC_READING_UNIT;
+	s->spec->indexing = flat ? SPEC_INDEXING_FLAT : SPEC_INDEXING_UNIT;
 	s->spec->pack = random_below(2);
 	s->spec->literal = !random_below(4);
 	s->plan = plan_new(s->spec, &s->target);

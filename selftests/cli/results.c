@@ -2,20 +2,21 @@
 /* What the writers of a per-kernel run say when they add rows up, or join them. */
 #include <string.h>
 
+#include "dispatch/agreement.h"
 #include "helpers.h"
 #include "lib/text.h"
 #include "output/rows.h"
 
 #include "kselftest_harness.h"
 
-#define SHARED	"shared: may hold the work of process 7"
-#define PAUSED	"not counted: counting was paused"
-#define PARTIAL	"partial: 50.0% of the time was counted, as the GPU was reset"
+#define SHARED	MARK_SHARED_PROCESS
+#define PAUSED	MARK_UNCOUNTED
+#define PARTIAL	MARK_PARTIAL
 
 /* What a test chooses of a row. */
 struct given {
-	const char *note;
-	unsigned int pass, process, node;
+	__u32 marks;
+	unsigned int pass, process, node, grid;
 };
 
 struct written {
@@ -27,13 +28,14 @@ static struct written write_rows(enum output_format format, const char *spec,
 				 const struct given *given, size_t n)
 {
 	static const struct kernel kernel = { .name = "copy", .full_name = "copy.kd" };
-	struct target target = target_of("MI300X");
-	const struct plan *plan = xcheck(plan_new(spec_of(spec), &target));
-	struct results_device device = { .plan = plan, .partition = -1 };
-	struct results_setup setup = { &device, 1, plan->n_passes, format, .roofline = true };
+	struct device device = { &(struct gpu){ }, .partition = -1, .target = target_of("MI300X") };
+	struct meter meter = { &device, xcheck(plan_new(spec_of(spec), &device.target)) };
+	struct meters meters = { .each = &meter, .n = 1, .n_passes = meter.plan->n_passes };
+	struct rows_setup setup = { &meters, format, .roofline = true };
+	struct agreement agreement = { };
 	FILE *saved[] = { stdout, stderr };
 	struct text_stream out, err;
-	struct results *results;
+	struct row_sink *sink;
 	__u64 counts[64];
 
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
@@ -44,15 +46,26 @@ static struct written write_rows(enum output_format format, const char *spec,
 	stdout = out.file;
 	stderr = err.file;
 
-	results = xcheck(results_open(&setup));
-	for (const struct given *g = given; g < given + n; g++)
-		results->put(results, &(struct row){
-			.pass = g->pass, .process = g->process, .node = g->node, .note = g->note,
-			.counts = g->note && strstr(g->note, PAUSED) ? NULL : counts,
-			.device = &device, .kernel = &kernel, .seconds = 1,
-			.dispatch = &(struct hook_dispatch){ },
-		});
-	if (results->close(results, true))
+	sink = xcheck(rows_open(&setup));
+	for (const struct given *g = given; g < given + n; g++) {
+		struct row row = {
+			.pass = g->pass, .process = g->process, .node = g->node,
+			.device = &device, .plan = meter.plan, .kernel = &kernel,
+			.dispatch = &(struct hook_dispatch){ .grid = g->grid },
+			.reading = {
+				counts, meter.plan->passes[g->pass].n_events,
+				.seconds = 1, .elapsed = 2,
+				.covered = g->marks & PAUSED ? 0 : g->marks & PARTIAL ? 1 : 2,
+				.marks = { g->marks, AMDGPU_PMC_GAP_PAUSE, .strangers = { 7, 1 } },
+			},
+		};
+
+		agreement_add(&agreement, &row);
+		sink->put(sink, &row);
+		if (g + 1 == given + n || g[1].pass != g->pass)
+			agreement_end_pass(&agreement, g->pass, &(struct marks){ }, sink);
+	}
+	if (sink->close(sink, true))
 		abort();
 
 	stdout = saved[0];
@@ -65,34 +78,73 @@ static struct written write_rows(enum output_format format, const char *spec,
 TEST(a_sum_has_each_kind_of_note_that_its_dispatches_had)
 {
 	static const struct given given[] = {
-		{ .note = SHARED }, { .note = PAUSED "; " SHARED },
-		{ .note = PARTIAL "; " SHARED }, { .note = PARTIAL "; " SHARED },
+		{ 0 }, { SHARED }, { PAUSED }, { PARTIAL },
 	};
 	char *text = WRITE_ROWS(OUTPUT_TABLE, "pmc: TCC_HIT", given).text;
 
-	EXPECT_HAS(text, "3,000  TCC_HIT (" SHARED "; " PAUSED " (1 of 4 dispatches); "
-		   PARTIAL " (2 of 4 dispatches))\n");
+	EXPECT_HAS(text,
+		   "3,000  TCC_HIT (partial: 62.5% of the time was counted, as counting was paused; shared: may hold the work of process 7 (3 of 4 dispatches))\n");
 }
 
 TEST(rates_that_rest_on_a_marked_sum_are_marked)
 {
-	static const struct given marked[] = { { .pass = 0 }, { .pass = 1, .note = PARTIAL } };
+	static const struct given marked[] = { { .pass = 0 }, { .pass = 1, .marks = PARTIAL } };
 	static const struct given exact[] = { { .pass = 0 }, { .pass = 1 } };
 	static const char spec[] = "pmc: FLOPS_F64\npmc: FETCH_SIZE";
 	char *text = WRITE_ROWS(OUTPUT_TABLE, spec, marked).text;
 
-	EXPECT_HAS(text, "  copy (see its notes above)\n");
+	EXPECT_HAS(text, "  copy (partial: see its notes above)\n");
 	text = WRITE_ROWS(OUTPUT_TABLE, spec, exact).text;
 	EXPECT_HAS(text, "  copy\n");
+}
+
+TEST(passes_with_other_dispatches_are_marked_in_every_format)
+{
+	static const struct given cases[][3] = {
+		{ { .pass = 0 }, { .pass = 0 }, { .pass = 1 } },
+		{ { .pass = 0 }, { .pass = 1 }, { .pass = 1 } },
+		{ { .pass = 0, .grid = 64 }, { .pass = 1, .grid = 32 }, { .pass = 2, .grid = 64 } },
+	};
+	static const char spec[] = "pmc: FLOPS_F64\npmc: FETCH_SIZE\npmc: WRITE_SIZE";
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		char *table = WRITE_ROWS(OUTPUT_TABLE, spec, cases[i]).text;
+		char *csv = WRITE_ROWS(OUTPUT_CSV, spec, cases[i]).text;
+		char *json = WRITE_ROWS(OUTPUT_JSON, spec, cases[i]).text;
+		char *said = WRITE_ROWS(OUTPUT_ROCPROFV3, spec, cases[i]).diagnostics;
+
+		EXPECT_HAS(table, "FLOPS_F64 [FLOP] (passes differ");
+		EXPECT_HAS(table, "FETCH_SIZE [KiB] (passes differ");
+		EXPECT_HAS(table, "  copy (passes-differ: see");
+		EXPECT_HAS(csv, "\n2,0,,,copy,FETCH_SIZE,,passes differ");
+		EXPECT_HAS(json, "\"marks\":\"passes-differ\"");
+		EXPECT_HAS(said, "passes differ: copy had");
+	}
+}
+
+TEST(passes_that_are_meant_to_differ_or_only_change_order_are_not)
+{
+	static const struct given reordered[] = {
+		{ .pass = 0, .grid = 1 }, { .pass = 0, .grid = 2 },
+		{ .pass = 1, .grid = 2 }, { .pass = 1, .grid = 1 },
+	};
+	static const struct given fewer[] = { { .pass = 0 }, { .pass = 0 }, { .pass = 1 } };
+	static const char jobs[] =
+		"jobs: [{pmc: TCC_HIT}, {pmc: TCC_MISS, kernel_iteration_range: 1}]";
+
+	EXPECT_EQ(NULL,
+		  strstr(WRITE_ROWS(OUTPUT_CSV, "pmc: TCC_HIT\npmc: TCC_MISS", reordered).text,
+			       "differ"));
+	EXPECT_EQ(NULL, strstr(WRITE_ROWS(OUTPUT_CSV, jobs, fewer).text, "differ"));
 }
 
 TEST(a_line_that_is_joined_from_two_gpus_is_reported)
 {
 	static const struct given swapped[] = {
-		{ NULL, 0, 0, 2 }, { NULL, 0, 1, 3 }, { NULL, 1, 0, 3 }, { NULL, 1, 1, 2 },
+		{ 0, 0, 0, 2 }, { 0, 0, 1, 3 }, { 0, 1, 0, 3 }, { 0, 1, 1, 2 },
 	};
 	static const struct given same[] = {
-		{ NULL, 0, 0, 2 }, { NULL, 0, 1, 3 }, { NULL, 1, 0, 2 }, { NULL, 1, 1, 3 },
+		{ 0, 0, 0, 2 }, { 0, 0, 1, 3 }, { 0, 1, 0, 2 }, { 0, 1, 1, 3 },
 	};
 	static const char spec[] = "pmc: TCC_HIT\npmc: TCC_MISS";
 	char *said = WRITE_ROWS(OUTPUT_ROCPROF, spec, swapped).diagnostics;

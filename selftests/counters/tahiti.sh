@@ -45,6 +45,6 @@ unlike "pmcctl: nothing is blind, since gfx6's queues have no enable bit" "$out"
 gpuwork set needs_packet=1
 run pmcctl run --gpu 0 -e DB_OP_PIPE_BUSY,TCC_HIT -- gpuwork run 1024
 like "pmcctl says why DB stayed at zero" "$out" 'DB_OP_PIPE_BUSY,0,.*packet'
-like "and counts the L2 all the same" "$out" "TCC_HIT,$(gpuwork expect TCC 10 sum 1024),\$"
+like "and counts the L2 all the same" "$out" "TCC_HIT,$(gpuwork expect TCC 10 sum 1024),,"
 
 tap_done

@@ -56,7 +56,7 @@ channels 128 TCC_READ TCC_WRITE TCC_HIT TCC_MISS >wide.txt
 run strace -o trace -y -e 'trace=!perf_event_open,close' pmcctl run -i wide.txt -I 100 --duration 1
 samples=$(($(grep -c 'TCC_MISS\[0\]' <<<"$out") + 1))
 is "a sample of 512 values takes two system calls" \
-	"$(sed -n '/^signalfd/,$p' trace | grep -c -e '<socket:' -e 'perf_event\]')" \
+	"$(sed -n '/^eventfd/,$p' trace | grep -c -e '<socket:' -e 'perf_event\]')" \
 	$((2 * samples + 2))
 
 lines "pmc: $(echo TCP_{TOTAL_READ,TOTAL_WRITE,TCC_READ_REQ,TCC_WRITE_REQ}'[*]')" \

@@ -6,7 +6,7 @@
 cd "$scratch" || exit 1
 
 here=$TOP/selftests/pmcctl
-HEADER=pass,gpu,time,dispatch,kernel,name,value,note
+HEADER=pass,gpu,time,dispatch,kernel,name,value,note,partition,process,duration,grid,workgroup,counted,unit,marks,arch,cus,xccs
 PCI0=0000:00:10.0
 
 gpuwork -g all exact
@@ -27,7 +27,7 @@ lines() {
 
 # values_in FILE: "pass,gpu,name,value,note" of each row.  values: the same of $out.
 values_in() {
-	tail -n +2 "$1" | cut -d, -f1,2,6-
+	tail -n +2 "$1" | sed -E 's/(,[^,]*){11}$//' | cut -d, -f1,2,6-
 }
 
 values() {

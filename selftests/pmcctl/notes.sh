@@ -17,7 +17,7 @@ like "and the constants" "$out" ' CU_NUM=304 '
 is "and who holds each slot" \
 	"$(sed -En "s/.* TCC ([0-3]) +TCC_[A-Z]+ +pmcctl \(pid $lingering\), pinned$/\1/p" <<<"$out")" \
 	"$(lines 0 1 2 3)"
-run pmcctl run -e TCC_WRITE -- touch ran
+run pmcctl run -e TCC_WRITE --wait 0 -- touch ran
 like "a run that finds no slot fails" "$status $err" '^1 .*too few free counters'
 like "and names the holder" "$err" "pmcctl \(pid $lingering\) holds.* TCC_REQ"
 check "before the command runs" test ! -e ran
@@ -26,7 +26,7 @@ is "an equal event shares its slot" "$(values)" "1,0,TCC_MISS,$miss,"
 run pmcctl watch -e TCC_WRITE -n 1 -I 100
 like "watch waits for a slot, and says so" "$out" 'n/a .*not counted: other clients had the slots'
 release
-like "the holder's count is whole" "$(<lingered.csv)" ",TCC_MISS,$miss,$"
+like "the holder's count is whole" "$(values_in lingered.csv)" ",TCC_MISS,$miss,$"
 
 lines 'pmc: TCC_MISS' 'kernel: copy' >copy.txt
 run pmcctl run -i copy.txt -- sh -c \

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the board cannot show: UUIDs, other PCI domains, and gaps of a chosen length. */
-#include "count/group.h"
 #include "gpu/machine.h"
+#include "output/notes.h"
 
 #undef ARRAY_SIZE
 #include <kselftest_harness.h>
 
 /* Each device's number as a digit, or - if it is hidden. */
-static const char *numbers(const char *filter)
+static const char *hip_numbers(const char *filter, const char *hip_filter)
 {
 	struct rocm_device devices[] = {
 		{ .index = 0, .uuid = 0xabcd000000000001 },
@@ -19,10 +19,14 @@ static const char *numbers(const char *filter)
 	static char text[ARRAY_SIZE(devices) + 1];
 
 	rocm_number_devices(devices, ARRAY_SIZE(devices), filter);
+	if (hip_filter)
+		hip_number_devices(devices, ARRAY_SIZE(devices), hip_filter);
 	for (size_t i = 0; i < ARRAY_SIZE(devices); i++)
 		text[i] = devices[i].number < 0 ? '-' : '0' + devices[i].number;
 	return text;
 }
+
+#define numbers(filter)	hip_numbers(filter, NULL)
 
 TEST(devices_are_numbered_in_the_order_of_the_filter)
 {
@@ -52,6 +56,17 @@ TEST(the_filter_ends_at_a_bad_word)
 	}
 }
 
+TEST(hip_chooses_among_the_devices_that_rocr_shows)
+{
+	EXPECT_STREQ("1--0-", hip_numbers(NULL, "2,0"));
+	EXPECT_STREQ("0----", hip_numbers("3,0", "1"));
+	EXPECT_STREQ("--0-1", hip_numbers(NULL, "1,1,3"));
+	EXPECT_STREQ("--0--", hip_numbers("1,0", "GPU-abc"));
+	EXPECT_STREQ("--0--", hip_numbers(NULL, "1, 2,3"));
+	EXPECT_STREQ("--0--", hip_numbers(NULL, "1,02,3"));
+	EXPECT_STREQ("-----", hip_numbers(NULL, "-1"));
+}
+
 static long long address(const char *text)
 {
 	__u64 value;
@@ -73,10 +88,11 @@ TEST(addresses_read_as_kfd_has_them)
 
 static const char *note(__u64 covered, __u64 elapsed, __u32 gaps)
 {
-	struct group group = { .covered = covered, .elapsed = elapsed, .gaps = gaps };
-	static char text[GROUP_NOTE_SIZE];
+	struct figure figure = { .marks.gaps = gaps, .counted = (double)covered / elapsed };
 
-	return group_note(&group, text) ?: "";
+	if (gaps)
+		figure.marks.flags = covered ? MARK_PARTIAL : MARK_UNCOUNTED;
+	return notes_text(&figure) ?: "";
 }
 
 TEST(any_gap_gives_a_note_below_100_percent)

@@ -8,7 +8,7 @@ cd "$scratch" || exit 1
 # refused REGEX ARGUMENT...
 refused() {
 	run pmcctl "${@:2}"
-	like "${*:2}" "$status $out$err" "^2 pmcctl: .*$1"
+	like "${*:2}" "$status $out$err" "^2 pmcctl[a-z ]*: .*$1"
 }
 
 printf 'pmc: TCC_MISS\nkernel: copy\n' >kernel.txt
@@ -16,7 +16,7 @@ printf 'pmc: TCC_MISS\nkernel: copy\n' >kernel.txt
 refused 'a command to count, or --duration' run -e TCC_MISS
 refused 'not both' run -e TCC_MISS --duration 1 -- true
 refused '-i' run -- true
-refused 'unknown option --colour' run --colour -e TCC_MISS -- true
+refused 'unrecognized option .--colour' run --colour -e TCC_MISS -- true
 refused 'xml' run -e TCC_MISS --format xml -- true
 for bad in 0 -5 1.5 10ms 99999999999999999999; do
 	refused "-I takes whole milliseconds" run -e TCC_MISS -I $bad -- true
@@ -30,7 +30,7 @@ refused 'cannot obey' watch -i kernel.txt
 refused 'runs no command' watch -e TCC_MISS ./app
 refused '-n takes a number' watch -n 0
 refused 'a GPU follows --gpu' pause 3
-refused 'unknown option --force' pause --force
+refused 'unrecognized option .--force' pause --force
 refused 'drop --holder' resume --force --holder job
 refused 'printable ASCII' pause --holder ''
 refused 'printable ASCII' pause --holder "$(printf '%064d' 0)"
@@ -41,7 +41,7 @@ for command in run watch status pause resume; do
 	for option in $(grep -Eo -e ' --[a-z-]+' <<<"$out" | sort -u); do
 		grep -qF -e "${option//-/\\-}" "$TOP/Documentation/pmcctl.1" || err+=" $option"
 	done
-	is "the man page has every option of $command" "$status ${out:0:6}$err" "0 usage:"
+	is "the man page has every option of $command" "$status ${out:0:6}$err" "0 Usage:"
 done
 
 tap_done

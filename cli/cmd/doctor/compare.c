@@ -101,10 +101,10 @@ static bool run_tool(struct doctor *d, const char *tool)
 	if (mkdtemp(directory)) {
 		/* Without the right to pause, the module still gives way once it notices. */
 		for (unsigned int i = 0; i < d->n_gpus; i++)
-			client_pause(d->machine.client, d->gpus[i].number, HOLDER);
+			netlink_pause(d->machine.netlink, d->gpus[i].number, HOLDER);
 		ran = doctor_run(d, prefix);
 		for (unsigned int i = 0; i < d->n_gpus; i++)
-			client_resume(d->machine.client, d->gpus[i].number, HOLDER);
+			netlink_resume(d->machine.netlink, d->gpus[i].number, HOLDER);
 		nftw(directory, read_and_remove, 16, FTW_DEPTH | FTW_PHYS);
 	} else {
 		diag_error("cannot make %s: %m", directory);

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cmd/commands.h"
-#include "count/group.h"
+#include "cmd/options.h"
 #include "doctor.h"
-#include "lib/child.h"
-#include "lib/signals.h"
 #include "lib/text.h"
+#include "lib/wait.h"
 #include "parameter.h"
 
 #define MAX_SOAK_SECONDS	86400
@@ -28,36 +26,16 @@ static const struct {
 
 enum { OPT_ONLY = 0x100, OPT_SOAK };
 
-static const struct option long_options[] = {
-	SELECT_LONG_OPTIONS,
-	{ "output", required_argument, NULL, 'o' },
-	{ "only", required_argument, NULL, OPT_ONLY },
-	{ "soak", required_argument, NULL, OPT_SOAK },
-	{ "help", no_argument, NULL, 'h' },
-	{ }
+struct doctor_options {
+	struct doctor doctor;
+	struct choice choice;
+	const char *path;
+	unsigned int stages;		/* a bit for each; 0 is all */
 };
-
-static void usage(void)
-{
-	printf("usage: pmcctl doctor [OPTION]... [-- COMMAND [ARG]...]\n\n"
-	       "Checks the set-up, tests the GPUs' counters, and writes a report to attach to a\n"
-	       "bug.  COMMAND, a short GPU program, is run several times.  Root can test more.\n\n"
-	       "%s"
-	       "  -o, --output FILE    write the report there\n"
-	       "      --only STAGE,... of setup, clocks, width, work, packets and rocprofv3\n"
-	       "      --soak SECONDS   let counters run this long, to test their upper bits\n",
-	       select_help);
-}
 
 void doctor_wait(unsigned int ms)
 {
-	struct pollfd signals = { .fd = signals_catch(), .events = POLLIN };
-	__u64 now = group_now(), deadline = now + ms * 1000000ULL;
-	struct signalfd_siginfo info;
-
-	for (; now < deadline && !signals_stop(); now = group_now())
-		if (poll(&signals, 1, howmany(deadline - now, 1000000)) > 0)
-			signals_next(&info);
+	wait_until(clock_now() + ms * NSEC_PER_MSEC, NULL, NULL);
 }
 
 bool doctor_run(struct doctor *d, const char * const *prefix)
@@ -76,7 +54,8 @@ bool doctor_run(struct doctor *d, const char * const *prefix)
 		*POOL_PUSH(&pool, argv, n) = *word;
 	*POOL_PUSH(&pool, argv, n) = NULL;
 
-	d->command_status = child_start(&child, argv, NULL) ? child.status : child_wait(&child, NULL);
+	d->command_status = child_start(&child, argv, NULL) ? child.status :
+			    wait_for_child(&child, NULL);
 	pool_free(&pool);
 	return !d->command_status;
 }
@@ -90,7 +69,7 @@ static int parse_stages(char *list, unsigned int *mask)
 		while (i < ARRAY_SIZE(stages) && strcasecmp(name, stages[i].name))
 			i++;
 		if (i == ARRAY_SIZE(stages))
-			return diag_usage("doctor", "there is no stage \"%s\"", name);
+			return diag_usage("there is no stage \"%s\"", name);
 		*mask |= 1u << i;
 	}
 	return 0;
@@ -133,52 +112,76 @@ static int examine(struct doctor *d, const struct choice *choice, unsigned int m
 	return d->command_status ?: d->failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-int cmd_doctor(int argc, char **argv)
+static error_t doctor_option(int key, char *arg, struct argp_state *state)
 {
-	struct choice choice = { };
-	struct doctor d = { };
-	const char *path = NULL;
-	unsigned int mask = 0;
-	int opt, status;
+	struct doctor_options *o = state->input;
 	__u64 soak;
 
-	while ((opt = getopt_long(argc, argv, "+:ho:", long_options, NULL)) != -1)
-		switch (opt) {
-		case 'h':
-			usage();
-			return EXIT_SUCCESS;
-		case 'o':
-			path = strcmp(optarg, "-") ? optarg : NULL;
-			break;
-		case OPT_ONLY:
-			if (parse_stages(optarg, &mask))
-				return EXIT_USAGE;
-			break;
-		case OPT_SOAK:
-			if (!text_to_u64(optarg, MAX_SOAK_SECONDS, &soak) || !soak)
-				return diag_usage("doctor", "--soak takes 1 to %d seconds, not \"%s\"",
-						  MAX_SOAK_SECONDS, optarg);
-			d.soak = soak;
-			break;
-		default:
-			if (!select_option(&choice, opt))
-				return diag_bad_option("doctor", opt, argv);
-		}
-	d.command = optind < argc ? argv + optind : NULL;
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &o->choice;
+		return 0;
+	case 'o':
+		o->path = strcmp(arg, "-") ? arg : NULL;
+		return 0;
+	case OPT_ONLY:
+		return parse_stages(arg, &o->stages);
+	case OPT_SOAK:
+		if (!text_to_u64(arg, MAX_SOAK_SECONDS, &soak) || !soak)
+			return diag_usage("--soak takes 1 to %d seconds, not \"%s\"",
+					  MAX_SOAK_SECONDS, arg);
+		o->doctor.soak = soak;
+		return 0;
+	case ARGP_KEY_ARGS:
+		o->doctor.command = state->argv + state->next;
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
 
-	/* A signal must not end us while a parameter of the module is changed. */
+static const struct argp_option options[] = {
+	{ "output", 'o', "FILE", 0, "Write the report there", 0 },
+	{ "only", OPT_ONLY, "STAGE,...", 0,
+	  "Run only these of setup, clocks, width, work, packets and rocprofv3", 0 },
+	{ "soak", OPT_SOAK, "SECONDS", 0, "Let counters run this long, to test their upper bits",
+	  0 },
+	{ }
+};
+
+static const struct argp_child children[] = { { .argp = &device_argp }, { } };
+
+static const struct argp doctor_argp = {
+	.options = options,
+	.parser = doctor_option,
+	.args_doc = "[-- COMMAND...]",
+	.doc = "Checks the set-up, tests the GPUs' counters, and writes a report to attach to a "
+	       "bug.  COMMAND, a short GPU program, is run several times.  Root can test more.",
+	.children = children,
+};
+
+int cmd_doctor(int argc, char **argv)
+{
+	struct doctor_options o = { };
+	struct doctor *d = &o.doctor;
+	int status;
+
+	if (options_parse(&doctor_argp, argc, argv, &o))
+		return EXIT_USAGE;
+
+	/* A signal must not end us while a parameter of the module is changed-> */
 	if (signals_catch() < 0)
 		return EXIT_FAILURE;
-	d.out = open_report(path);
-	if (!d.out)
+	d->out = open_report(o.path);
+	if (!d->out)
 		return EXIT_FAILURE;
 
-	status = examine(&d, &choice, mask);
-	if (ferror(d.out) | fclose(d.out)) {
-		diag_error("cannot write the report to %s", path ?: "standard output");
+	status = examine(d, &o.choice, o.stages);
+	if (ferror(d->out) | fclose(d->out)) {
+		diag_error("cannot write the report to %s", o.path ?: "standard output");
 		status = status ?: EXIT_FAILURE;
 	}
-	machine_close(&d.machine);
-	free(d.gpus);
+	machine_close(&d->machine);
+	free(d->gpus);
 	return status;
 }

@@ -54,10 +54,11 @@ void doctor_findings(struct doctor *d)
 		struct gpu now;
 		int err;
 
-		err = client_get_gpu(d->machine.client, g->number, &now) ?:
-		      client_get_stats(d->machine.client, g->number, stats);
+		err = netlink_get_gpu(d->machine.netlink, g->number, &now) ?:
+		      netlink_get_stats(d->machine.netlink, g->number, stats);
 		if (err) {
-			report(d, g, VERDICT_SKIP, "reads", "%s", client_error(d->machine.client, err));
+			report(d, g, VERDICT_SKIP, "reads", "%s",
+			       netlink_error(d->machine.netlink, err));
 			continue;
 		}
 

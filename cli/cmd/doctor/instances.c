@@ -59,7 +59,7 @@ static bool mark_was_lost(struct doctor *d, const struct trial *t)
 {
 	struct gpu now;
 
-	return !client_get_gpu(d->machine.client, t->gpu->number, &now) &&
+	return !netlink_get_gpu(d->machine.netlink, t->gpu->number, &now) &&
 	       now.features & AMDGPU_PMC_FEATURE_PROBED &&
 	       !(now.features & AMDGPU_PMC_FEATURE_READBACK);
 }

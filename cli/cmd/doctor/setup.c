@@ -60,7 +60,7 @@ static bool check_module(struct doctor *d)
 			report_cure(d, "this kernel wants signed modules: see Secure Boot in install.rst");
 	} else if (err) {
 		report(d, NULL, VERDICT_FAIL, "module", "amdgpu_pmc does not answer: %s",
-		       client_error(d->machine.client, err));
+		       netlink_error(d->machine.netlink, err));
 		report_cure(d, "let pmcctl use generic netlink, which a sandbox may forbid");
 	} else if (!d->machine.n_gpus) {
 		report(d, NULL, VERDICT_FAIL, "module", "amdgpu_pmc found no AMD GPU");
@@ -172,7 +172,7 @@ static bool has_pinned_claims(struct doctor *d, const struct doctor_gpu *g)
 	bool pinned = false;
 	unsigned int n;
 
-	client_get_claims(d->machine.client, g->number, &claims, &n);
+	netlink_get_claims(d->machine.netlink, g->number, &claims, &n);
 	for (unsigned int i = 0; i < n; i++)
 		pinned |= claims[i].class == AMDGPU_PMC_CLASS_PINNED;
 	free(claims);
@@ -186,8 +186,8 @@ static __u32 try_counting(struct doctor *d, struct doctor_gpu *g)
 	__u32 gaps = 0;
 
 	if (!group_open(&group, g->gpu, &any_event, 1, AMDGPU_PMC_CLASS_BACKGROUND) &&
-	    !group_sample(group, d->machine.client))
-		gaps = group->gaps;
+	    !group_sample(group, d->machine.netlink))
+		gaps = group->reading.marks.gaps;
 	group_close(group);
 	return gaps;
 }
@@ -218,7 +218,7 @@ static void keep_free_gpus(struct doctor *d)
 	unsigned int kept = 0;
 
 	for (struct doctor_gpu *g = d->gpus; g < d->gpus + d->n_gpus; g++) {
-		client_get_stats(d->machine.client, g->number, g->stats);
+		netlink_get_stats(d->machine.netlink, g->number, g->stats);
 		if (check_profilers(d, g))
 			d->gpus[kept++] = *g;
 	}
@@ -235,7 +235,7 @@ int doctor_setup(struct doctor *d, const struct choice *choice)
 
 	chosen = xcalloc(d->machine.n_gpus, sizeof(*chosen));
 	d->gpus = xcalloc(d->machine.n_gpus, sizeof(*d->gpus));
-	status = select_gpus(&d->machine, choice, chosen);
+	status = gpus_choose(&d->machine, choice, chosen);
 	for (unsigned int i = 0; i < d->machine.n_gpus && !status; i++) {
 		const struct gpu *gpu = &d->machine.gpus[i];
 		struct doctor_gpu g = { .number = gpu->number, .gpu = gpu, .target = &gpu->target };

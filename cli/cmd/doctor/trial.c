@@ -26,7 +26,6 @@ void trial_open(struct trial *t, struct doctor_gpu *gpu, const char *names)
 	int err;
 
 	*t = (struct trial){ .gpu = gpu, .spec = spec_new() };
-	t->spec->reading = SPEC_READING_FLAT;
 	trial_add_names(t, names);
 	t->plan = t->spec->n_passes ? plan_new(t->spec, gpu->target) : NULL;
 	if (!t->plan || t->plan->n_passes > 1) {
@@ -35,7 +34,7 @@ void trial_open(struct trial *t, struct doctor_gpu *gpu, const char *names)
 	}
 
 	t->pass = t->plan->passes[0];
-	t->counts = xcalloc(t->pass.n_events + 1, sizeof(*t->counts));
+	t->reading.counts = xcalloc(t->pass.n_events + 1, sizeof(*t->reading.counts));
 	err = group_open(&t->group, gpu->gpu, t->pass.events, t->pass.n_events,
 			 AMDGPU_PMC_CLASS_PINNED);
 	if (err)
@@ -48,7 +47,7 @@ static void trial_close(struct trial *t)
 	if (t->plan)
 		plan_free(t->plan);
 	spec_free(t->spec);
-	free(t->counts);
+	free(t->reading.counts);
 }
 
 struct trial *trials_new(struct doctor *d, const char *names)
@@ -69,17 +68,17 @@ static void trial_sample(struct doctor *d, struct trial *t)
 
 	if (!group)
 		return;
-	err = group_sample(t->group, d->machine.client);
+	err = group_sample(t->group, d->machine.netlink);
 	if (err) {
 		t->trouble = strerror(-err);
 		return;
 	}
 
-	memcpy(t->counts, group->counts, group->n_events * sizeof(*t->counts));
-	t->seconds = group->elapsed / 1e9;
-	t->longest = t->seconds + (group_now() - group->latched) / 1e9;
-	t->gaps |= group->gaps;
-	if (group->gaps) {
+	memcpy(t->reading.counts, group->reading.counts, group->reading.n * sizeof(__u64));
+	t->seconds = group->reading.elapsed / 1e9;
+	t->longest = t->seconds + (clock_now() - group->latched) / 1e9;
+	t->gaps |= group->reading.marks.gaps;
+	if (group->reading.marks.gaps) {
 		t->trouble = "counting was interrupted; run doctor again when the GPU is free";
 		return;
 	}
@@ -152,7 +151,7 @@ bool trial_usable(struct doctor *d, const struct trial *t, const char *check)
 
 __u64 trial_count(const struct trial *t, const struct plan_value *value)
 {
-	return value ? plan_evaluate(value, t->counts, t->seconds).integer : 0;
+	return value ? reading_evaluate(&t->reading, value).number.integer : 0;
 }
 
 __u64 trial_total(const struct trial *t, const char *event)

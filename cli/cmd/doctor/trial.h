@@ -5,8 +5,8 @@
 
 #include <string.h>
 
+#include "count/reading.h"
 #include "doctor.h"
-#include "plan/plan.h"
 
 struct trial {
 	struct doctor_gpu *gpu;
@@ -20,7 +20,7 @@ struct trial {
 	struct plan *plan;
 	struct plan_pass pass;
 	struct group *group;
-	__u64 *counts;		/* a copy, which outlives the group */
+	struct reading reading;	/* a copy of the counts, which outlives the group */
 };
 
 /* What goes on between the two samples. */

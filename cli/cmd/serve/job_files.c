@@ -21,7 +21,7 @@ static const char * const reserved_labels[] = {
 	"pci_address", "partition", "job_id", "job", "instance",
 };
 
-static void jobs_complain(struct jobs *jobs, const struct place *at, const char *problem)
+static void job_files_complain(struct jobs *jobs, const struct place *at, const char *problem)
 {
 	const char *key = pool_printf(&jobs->pool, "%s:%u: %s", at->file, at->line, problem);
 
@@ -134,7 +134,7 @@ static bool is_utf8(const char *s)
 	return !*s;
 }
 
-static void jobs_add(struct jobs *jobs, const char *directory, const char *name)
+static void job_files_add(struct jobs *jobs, const char *directory, const char *name)
 {
 	struct place at = { .file = pool_printf(&jobs->pool, "%s/%s", directory, name) };
 	struct job job = { .id = pool_strdup(&jobs->pool, name) };
@@ -148,7 +148,7 @@ static void jobs_add(struct jobs *jobs, const char *directory, const char *name)
 	if (!problem)
 		*POOL_PUSH(&jobs->pool, jobs->all, jobs->n) = job;
 	else if (!faccessat(AT_FDCWD, at.file, F_OK, AT_SYMLINK_NOFOLLOW) || errno != ENOENT)
-		jobs_complain(jobs, &at, problem);	/* and not just ended */
+		job_files_complain(jobs, &at, problem);	/* and not just ended */
 }
 
 void job_files_read(struct jobs *jobs, const char *directory)
@@ -159,13 +159,13 @@ void job_files_read(struct jobs *jobs, const char *directory)
 	DIR *dir;
 
 	jobs->said = (struct map){ };
-	jobs_free(jobs);
+	job_files_free(jobs);
 	jobs->said_before = said;
 
 	dir = opendir(directory);
 	if (!dir) {
 		if (errno != ENOENT)
-			jobs_complain(jobs, &at, strerror(errno));
+			job_files_complain(jobs, &at, strerror(errno));
 		return;
 	}
 
@@ -173,15 +173,16 @@ void job_files_read(struct jobs *jobs, const char *directory)
 		if (entry->d_name[0] == '.')
 			continue;
 		if (jobs->n + jobs->errors == JOBS_MAX) {
-			jobs_complain(jobs, &at, "files past the first 256; does the epilog remove them?");
+			job_files_complain(jobs, &at,
+					   "files past the first 256; does the epilog remove them?");
 			break;
 		}
-		jobs_add(jobs, directory, entry->d_name);
+		job_files_add(jobs, directory, entry->d_name);
 	}
 	closedir(dir);
 }
 
-void jobs_free(struct jobs *jobs)
+void job_files_free(struct jobs *jobs)
 {
 	pool_free(&jobs->pool);
 	map_free(&jobs->said);

@@ -49,7 +49,7 @@ struct jobs {
  * left out, and reported once for as long as it stays so.
  */
 void job_files_read(struct jobs *jobs, const char *directory);
-void jobs_free(struct jobs *jobs);
+void job_files_free(struct jobs *jobs);
 
 bool job_has(const struct job *job, unsigned int gpu, const char *address, unsigned int partition);
 

@@ -4,16 +4,13 @@
  * the rate of GPU reads is the same with no client as with a thousand.
  */
 #include <errno.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cmd/spec_options.h"
-#include "count/coverage.h"
-#include "gpu/device.h"
 #include "http.h"
 #include "lib/privilege.h"
-#include "lib/signals.h"
+#include "lib/wait.h"
 #include "page.h"
 
 #define DEFAULT_LISTEN		"127.0.0.1:9488"
@@ -21,7 +18,6 @@
 #define DEFAULT_INTERVAL_MS	1000
 #define MIN_INTERVAL_MS		100
 #define MAX_INTERVAL_MS		60000
-#define NSEC_PER_MSEC		1000000ULL
 
 struct server {
 	struct monitor_options options;
@@ -40,82 +36,78 @@ struct server {
 
 enum { OPT_LISTEN = 0x100, OPT_JOBS, OPT_ALL_QUEUES, OPT_TRUST_FORCE_EN };
 
-static const struct option long_options[] = {
-	WHAT_LONG_OPTIONS,
-	SELECT_LONG_OPTIONS,
-	{ "listen", required_argument, NULL, OPT_LISTEN },
-	{ "interval", required_argument, NULL, 'I' },
-	{ "jobs", required_argument, NULL, OPT_JOBS },
-	{ "all-queues", no_argument, NULL, OPT_ALL_QUEUES },
-	{ "trust-force-en", no_argument, NULL, OPT_TRUST_FORCE_EN },
-	{ "help", no_argument, NULL, 'h' },
+static const struct argp_option options[] = {
+	{ "listen", OPT_LISTEN, "ADDR:PORT", 0,
+	  "Listen here; :PORT is every IPv4 address; default " DEFAULT_LISTEN, 0 },
+	{ "interval", 'I', "MS", 0, "Sample every MS milliseconds: 100 to 60000, by default 1000",
+	  0 },
+	{ "jobs", OPT_JOBS, "DIR", 0,
+	  "Read which job has which GPUs from here; by default " DEFAULT_JOBS, 0 },
+	{ "all-queues", OPT_ALL_QUEUES, NULL, 0,
+	  "Hold KFD's profiler lock, so that per-wave counters see every process; ROCm's device "
+	  "profilers then cannot", 0 },
+	{ "trust-force-en", OPT_TRUST_FORCE_EN, NULL, 0,
+	  "Take the module's force_en to do the same; use it once \"pmcctl doctor\" has said "
+	  "that it works", 0 },
 	{ }
 };
 
-static void usage(void)
+static int check_spec(struct spec *spec)
 {
-	printf("usage: pmcctl serve [-i SPEC | -e NAME,...] [OPTION]...\n\n"
-	       "Counts all the time, by default @monitor, and serves the totals to Prometheus.\n\n"
-	       "%s%s"
-	       "      --listen ADDR:PORT\n"
-	       "                       default " DEFAULT_LISTEN "; :PORT is every IPv4 address\n"
-	       "  -I, --interval MS    between samples: 100 to 60000, default 1000\n"
-	       "      --jobs DIR       where prologs say which job has which GPUs;\n"
-	       "                       default " DEFAULT_JOBS "\n"
-	       "      --all-queues     hold KFD's profiler lock, so that per-wave counters see\n"
-	       "                       every process; ROCm's device profilers then cannot\n"
-	       "      --trust-force-en take the module's force_en to do the same; use it once\n"
-	       "                       \"pmcctl doctor\" has said that it works\n",
-	       what_help, select_help);
+	if (spec_options_finish(spec, "@monitor"))
+		return EXIT_USAGE;
+	if (!spec_has_filter(spec))
+		return 0;
+	diag_error("the spec picks kernels or dispatches, and serve counts whole GPUs");
+	return diag_hint("remove its kernel: and range: lines, or use \"pmcctl run\"");
 }
 
-/* Returns an exit status, or -1 to go on. */
-static int parse_options(struct server *server, int argc, char **argv)
+static error_t serve_option(int key, char *arg, struct argp_state *state)
 {
-	struct what what = { };
-	int opt;
+	struct server *server = state->input;
 
-	while ((opt = getopt_long(argc, argv, "+:hI:" WHAT_SHORT_OPTIONS, long_options, NULL)) != -1)
-		switch (opt) {
-		case 'h':
-			usage();
-			return EXIT_SUCCESS;
-		case 'I':
-			if (!text_to_u64(optarg, MAX_INTERVAL_MS, &server->interval_ms) ||
-			    server->interval_ms < MIN_INTERVAL_MS)
-				return diag_usage("serve", "-I takes %d to %d milliseconds, not \"%s\"",
-						  MIN_INTERVAL_MS, MAX_INTERVAL_MS, optarg);
-			break;
-		case OPT_LISTEN:
-			server->listen = optarg;
-			break;
-		case OPT_JOBS:
-			server->jobs_directory = optarg;
-			break;
-		case OPT_ALL_QUEUES:
-			server->options.all_queues = true;
-			break;
-		case OPT_TRUST_FORCE_EN:
-			server->options.trust_force_en = true;
-			break;
-		default:
-			if (!select_option(&server->choice, opt) &&
-			    what_option(&what, "serve", opt, argv))
-				return EXIT_USAGE;
-		}
-	if (optind < argc)
-		return diag_usage("serve", "unexpected argument \"%s\"", argv[optind]);
-
-	server->options.spec = what_load(&what, "serve", "@monitor");
-	if (!server->options.spec)
-		return EXIT_USAGE;
-	if (spec_has_filter(server->options.spec)) {
-		diag_error("the spec picks kernels or dispatches, and serve counts whole GPUs");
-		diag_hint("remove its kernel: and range: lines, or use \"pmcctl run\"");
-		return EXIT_USAGE;
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = server->options.spec;
+		state->child_inputs[1] = &server->choice;
+		return 0;
+	case 'I':
+		if (!text_to_u64(arg, MAX_INTERVAL_MS, &server->interval_ms) ||
+		    server->interval_ms < MIN_INTERVAL_MS)
+			return diag_usage("-I takes %d to %d milliseconds, not \"%s\"",
+					  MIN_INTERVAL_MS, MAX_INTERVAL_MS, arg);
+		return 0;
+	case OPT_LISTEN:
+		server->listen = arg;
+		return 0;
+	case OPT_JOBS:
+		server->jobs_directory = arg;
+		return 0;
+	case OPT_ALL_QUEUES:
+		server->options.all_queues = true;
+		return 0;
+	case OPT_TRUST_FORCE_EN:
+		server->options.trust_force_en = true;
+		return 0;
+	case ARGP_KEY_ARG:
+		return diag_usage("unexpected argument \"%s\"", arg);
+	case ARGP_KEY_END:
+		return check_spec(server->options.spec);
+	default:
+		return ARGP_ERR_UNKNOWN;
 	}
-	return -1;
 }
+
+static const struct argp_child children[] = {
+	{ .argp = &spec_argp }, { .argp = &device_argp }, { }
+};
+
+static const struct argp serve_argp = {
+	.options = options,
+	.parser = serve_option,
+	.doc = "Counts all the time, by default @monitor, and serves the totals to Prometheus.",
+	.children = children,
+};
 
 static int open_http(struct server *server)
 {
@@ -123,7 +115,7 @@ static int open_http(struct server *server)
 	const char *problem = http_parse_address(server->listen, &address);
 
 	if (problem)
-		return diag_usage("serve", "cannot listen on \"%s\": %s", server->listen, problem);
+		return diag_usage("cannot listen on \"%s\": %s", server->listen, problem);
 
 	server->http = http_open(&address);
 	if (!server->http) {
@@ -178,7 +170,7 @@ static int adopt_gpus(struct server *server, const struct machine *machine)
 		return 0;
 
 	chosen = xcalloc(machine->n_gpus, sizeof(*chosen));
-	status = select_gpus(machine, &server->choice, chosen);
+	status = gpus_choose(machine, &server->choice, chosen);
 	for (unsigned int i = 0; i < machine->n_gpus && !status; i++)
 		if (chosen[i])
 			adopt_gpu(server, &machine->gpus[i]);
@@ -232,31 +224,19 @@ static int sample(struct server *server)
 	return spec_suits_none(server) ? EXIT_USAGE : publish(server);
 }
 
-static void wait_until(struct server *server, __u64 deadline)
+static void look(void *data)
 {
-	struct pollfd signals = { .fd = signals_catch(), .events = POLLIN };
-	struct signalfd_siginfo info;
+	struct server *server = data;
 
-	for (;;) {
-		__u64 now;
-
-		while (signals_next(&info))
-			;
-		now = group_now();
-		if (signals_stop() || now >= deadline)
-			return;
-
-		poll(&signals, 1, MIN(howmany(deadline - now, NSEC_PER_MSEC), COVERAGE_LOOK_MS));
-		for (unsigned int i = 0; i < server->n_monitors; i++)
-			monitor_look(&server->monitors[i]);
-	}
+	for (unsigned int i = 0; i < server->n_monitors; i++)
+		monitor_look(&server->monitors[i]);
 }
 
 static int serve(struct server *server)
 {
+	struct waiter waiter = { -1, look, server };
 	int status;
 
-	/* Before the HTTP thread starts, which must inherit the blocked signals. */
 	if (signals_catch() < 0)
 		return EXIT_FAILURE;
 	status = open_http(server);
@@ -267,20 +247,22 @@ static int serve(struct server *server)
 	while (!status && !signals_stop()) {
 		status = sample(server);
 		if (!status)
-			wait_until(server, group_now() + server->interval_ms * NSEC_PER_MSEC);
+			wait_until(clock_now() + server->interval_ms * NSEC_PER_MSEC, &waiter,
+				   NULL);
 	}
 
 	http_close(server->http);
 	for (unsigned int i = 0; i < server->n_monitors; i++)
 		monitor_free(&server->monitors[i]);
 	pool_free(&server->pool);
-	jobs_free(&server->jobs);
+	job_files_free(&server->jobs);
 	return status;
 }
 
 int main(int argc, char **argv)
 {
 	struct server server = {
+		.options.spec = spec_new(),
 		.listen = DEFAULT_LISTEN,
 		.jobs_directory = DEFAULT_JOBS,
 		.interval_ms = DEFAULT_INTERVAL_MS,
@@ -289,10 +271,8 @@ int main(int argc, char **argv)
 
 	if (privilege_init(argc, argv))
 		return EXIT_FAILURE;
-	status = parse_options(&server, argc, argv);
-	if (status < 0)
-		status = serve(&server);
-	if (server.options.spec)
-		spec_free(server.options.spec);
+	argv[0] = "serve";
+	status = options_parse(&serve_argp, argc, argv, &server) ?: serve(&server);
+	spec_free(server.options.spec);
 	return status;
 }

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 
-#include "count/coverage.h"
 #include "gpu/explain.h"
 #include "monitor.h"
 
@@ -58,7 +56,7 @@ static void tally_close(struct tally *tally, enum reason reason)
 	tally->closed_for = reason;
 }
 
-static int tally_open(struct tally *tally, const struct gpu *gpu, struct client *client)
+static int tally_open(struct tally *tally, const struct gpu *gpu, struct netlink *netlink)
 {
 	struct plan_event *events = xcalloc(tally->of->n_series, sizeof(*events));
 	int err;
@@ -66,7 +64,7 @@ static int tally_open(struct tally *tally, const struct gpu *gpu, struct client 
 	for (unsigned int i = 0; i < tally->of->n_series; i++)
 		events[i] = tally->of->series[i].event;
 	err = group_open(&tally->group, gpu, events, tally->of->n_series,
-			 AMDGPU_PMC_CLASS_BACKGROUND) ?: group_sample(tally->group, client);
+			 AMDGPU_PMC_CLASS_BACKGROUND) ?: group_sample(tally->group, netlink);
 	free(events);
 
 	if (err)
@@ -77,22 +75,22 @@ static int tally_open(struct tally *tally, const struct gpu *gpu, struct client 
 }
 
 /* What a blind interval counted is dropped with its time, so that rates stay right. */
-static void tally_sample(struct tally *tally, struct client *client, bool blind)
+static void tally_sample(struct tally *tally, struct netlink *netlink, bool blind)
 {
 	const struct group *group = tally->group;
 
-	if (group_sample(tally->group, client)) {
+	if (group_sample(tally->group, netlink)) {
 		tally_close(tally, REASON_ERROR);
 		return;
 	}
 
-	for (unsigned int i = 0; i < group->n_events && !blind; i++)
-		tally->of->series[i].count += group->counts[i];
-	tally_account(tally, group->latched, blind ? 0 : group->covered,
-		      blind ? REASON_BLIND : reason_of(group->gaps));
+	for (unsigned int i = 0; i < group->reading.n && !blind; i++)
+		tally->of->series[i].count += group->reading.counts[i];
+	tally_account(tally, group->latched, blind ? 0 : group->reading.covered,
+		      blind ? REASON_BLIND : reason_of(group->reading.marks.gaps));
 
 	/* Events do not follow a GPU that comes back in another shape. */
-	if (group->gaps & AMDGPU_PMC_GAP_UNBOUND)
+	if (group->reading.marks.gaps & AMDGPU_PMC_GAP_UNBOUND)
 		tally_close(tally, REASON_UNBOUND);
 }
 
@@ -122,11 +120,14 @@ static const char *tally_omission(const struct tally *tally, bool blind, int err
 static bool monitor_is_blind(const struct monitor *monitor, const struct monitor_options *options,
 			     const struct tally *tally)
 {
+	struct marks marks = { };
+
 	if (!(tally->of->flags & PLAN_GATED) || !monitor->coverage)
 		return false;
 	if (options->trust_force_en && monitor->gpu.features & AMDGPU_PMC_FEATURE_FORCE_EN)
 		return false;
-	return coverage_is_blind(monitor->coverage, tally->partition);
+	coverage_mark(monitor->coverage, tally->partition, monitor->since, &marks);
+	return marks.flags & MARKS_BLIND;
 }
 
 static void monitor_drop_coverage(struct monitor *monitor)
@@ -146,18 +147,20 @@ void monitor_free(struct monitor *monitor)
 	*monitor = (struct monitor){ };
 }
 
-static struct target partition_target(const struct gpu *gpu, unsigned int partition)
+static struct device describe_partition(const struct machine *machine, const struct gpu *gpu,
+					unsigned int partition)
 {
-	struct target target = gpu->target;
+	struct device device;
 
-	target.n_xccs = target.xccs / gpu_partitions(gpu);
-	target.first_xcc = partition * target.n_xccs;
-	return target;
+	device_describe(&device, machine, gpu, gpu_partitions(gpu) > 1 ? (int)partition : -1);
+	/* The machine is read anew for each sample, and monitors move. */
+	device.gpu = NULL;
+	return device;
 }
 
 static bool monitor_fits(const struct monitor *monitor, const struct gpu *gpu)
 {
-	const struct target *had = monitor->partitions;
+	const struct target *had = monitor->partitions ? &monitor->partitions->target : NULL;
 
 	return monitor->n_partitions == gpu_partitions(gpu) && had->catalog == gpu->target.catalog &&
 	       !memcmp(had->blocks, gpu->target.blocks, sizeof(had->blocks));
@@ -166,7 +169,7 @@ static bool monitor_fits(const struct monitor *monitor, const struct gpu *gpu)
 static void monitor_plan_partition(struct monitor *monitor, struct spec *spec,
 				   unsigned int partition)
 {
-	struct plan *plan = plan_new(spec, &monitor->partitions[partition]);
+	struct plan *plan = plan_new(spec, &monitor->partitions[partition].target);
 	struct series_group *groups;
 	unsigned int n;
 
@@ -193,15 +196,9 @@ static void monitor_plan(struct monitor *monitor, struct spec *spec, const struc
 					  sizeof(*monitor->partitions));
 
 	for (unsigned int i = 0; i < monitor->n_partitions; i++) {
-		const struct rocm_device *rocm = machine_find_rocm(machine, gpu, i);
-		struct target *target = &monitor->partitions[i];
-
-		*target = partition_target(gpu, i);
-		if (rocm && rocm->number >= 0)
-			target->device = rocm->number;
-		else
-			target->device = machine->n_rocm ? INT_MAX : gpu->number;
-		if (!monitor->unplanned && spec_wants_device(spec, target->device))
+		monitor->partitions[i] = describe_partition(machine, gpu, i);
+		if (!monitor->unplanned &&
+		    spec_wants_device(spec, monitor->partitions[i].target.device))
 			monitor_plan_partition(monitor, spec, i);
 	}
 	if (!monitor->unplanned && !monitor->n_tallies && spec->n_gpus)
@@ -213,38 +210,34 @@ static void monitor_plan(struct monitor *monitor, struct spec *spec, const struc
 static void monitor_follow_kfd(struct monitor *monitor, const struct machine *machine,
 			       const struct gpu *gpu)
 {
-	__u32 ids[MACHINE_MAX_PARTITIONS] = { };
 	bool gated = false;
 
 	for (unsigned int i = 0; i < monitor->n_tallies; i++)
 		gated |= monitor->tallies[i].of->flags & PLAN_GATED;
-	for (unsigned int i = 0; i < MIN(monitor->n_partitions, ARRAY_SIZE(ids)); i++) {
-		const struct rocm_device *rocm = machine_find_rocm(machine, gpu, i);
+	for (unsigned int i = 0; i < monitor->n_partitions; i++) {
+		struct device now = describe_partition(machine, gpu, i);
 
-		ids[i] = rocm ? rocm->kfd_id : 0;
+		if (memcmp(now.kfd_ids, monitor->partitions[i].kfd_ids, sizeof(now.kfd_ids)))
+			monitor_drop_coverage(monitor);
+		monitor->partitions[i] = now;
 	}
-	if (!gated || (monitor->coverage && !memcmp(ids, monitor->kfd_ids, sizeof(ids))))
-		return;
-
-	monitor_drop_coverage(monitor);
-	memcpy(monitor->kfd_ids, ids, sizeof(ids));
-	monitor->coverage = coverage_new(COVERAGE_EVERYONE);
-	for (unsigned int i = 0; i < monitor->n_partitions; i++)
-		coverage_add(monitor->coverage, &ids[i], i < ARRAY_SIZE(ids) && ids[i]);
+	if (gated && !monitor->coverage)
+		monitor->coverage = coverage_new(COVERAGE_EVERYONE, monitor->partitions,
+						 monitor->n_partitions);
 }
 
 static void monitor_take_profiler(struct monitor *monitor)
 {
 	const char *why;
 
-	if (!monitor->coverage || monitor->all_queues || group_now() < monitor->next_profiler_try)
+	if (!monitor->coverage || monitor->all_queues || clock_now() < monitor->next_profiler_try)
 		return;
 
 	why = coverage_take_profiler(monitor->coverage);
 	if (why && !monitor->next_profiler_try)
 		diag_warn("GPU %u: --all-queues is not in effect: %s", monitor->gpu.number, why);
 	monitor->all_queues = !why;
-	monitor->next_profiler_try = group_now() + PROFILER_RETRY_NS;
+	monitor->next_profiler_try = clock_now() + PROFILER_RETRY_NS;
 }
 
 void monitor_look(struct monitor *monitor)
@@ -254,17 +247,17 @@ void monitor_look(struct monitor *monitor)
 }
 
 static void monitor_sample(struct monitor *monitor, const struct monitor_options *options,
-			   struct client *client)
+			   struct netlink *netlink)
 {
 	monitor_look(monitor);
 	for (struct tally *t = monitor->tallies; t < monitor->tallies + monitor->n_tallies; t++)
 		if (t->group)
-			tally_sample(t, client, monitor_is_blind(monitor, options, t));
+			tally_sample(t, netlink, monitor_is_blind(monitor, options, t));
 }
 
 /* Opens what is closed, and says what is wrong once, not at every sample. */
 static void monitor_open(struct monitor *monitor, const struct monitor_options *options,
-			 struct client *client)
+			 struct netlink *netlink)
 {
 	unsigned int n_events = 0;
 	int last = 0;
@@ -273,14 +266,14 @@ static void monitor_open(struct monitor *monitor, const struct monitor_options *
 		int err = 0;
 
 		if (!t->group && !(t->of->flags & PLAN_LEVEL))
-			err = tally_open(t, &monitor->gpu, client);
+			err = tally_open(t, &monitor->gpu, netlink);
 		t->omitted = tally_omission(t, monitor_is_blind(monitor, options, t), err);
 		last = err ?: last;
 		n_events += t->of->n_series;
 	}
 
 	if (last && last != monitor->said_error) {
-		explain_open(client, &monitor->gpu, last, n_events);
+		explain_open(netlink, &monitor->gpu, last, n_events);
 		if (last == -EACCES || last == -EPERM)
 			diag_hint("for serve, a file capability belongs on libexec's pmcctl-serve");
 	}
@@ -291,7 +284,7 @@ static void monitor_suspend(struct monitor *monitor)
 {
 	for (struct tally *t = monitor->tallies; t < monitor->tallies + monitor->n_tallies; t++) {
 		tally_close(t, REASON_UNBOUND);
-		tally_account(t, group_now(), 0, REASON_UNBOUND);
+		tally_account(t, clock_now(), 0, REASON_UNBOUND);
 	}
 	monitor_drop_coverage(monitor);
 }
@@ -303,7 +296,7 @@ void monitor_update(struct monitor *monitor, const struct monitor_options *optio
 
 	/* First, since the events of a GPU that has just gone still hold their last counts. */
 	if (gpu)
-		monitor_sample(monitor, options, machine->client);
+		monitor_sample(monitor, options, machine->netlink);
 
 	if (gpu && !countable && (!monitor->present || gpu->state != monitor->gpu.state))
 		diag_warn("GPU %u (%s) is not counted: %s", gpu->number, gpu->address,
@@ -321,8 +314,13 @@ void monitor_update(struct monitor *monitor, const struct monitor_options *optio
 	monitor_follow_kfd(monitor, machine, gpu);
 	if (options->all_queues)
 		monitor_take_profiler(monitor);
-	monitor_look(monitor);
-	monitor_open(monitor, options, machine->client);
 	if (monitor->coverage)
-		coverage_restart(monitor->coverage);
+		coverage_excuse(monitor->coverage);
+	monitor_look(monitor);
+	monitor_open(monitor, options, machine->netlink);
+	monitor->since = clock_now();
+	if (monitor->coverage) {
+		coverage_excuse(monitor->coverage);
+		coverage_forget(monitor->coverage, monitor->since);
+	}
 }

@@ -6,8 +6,8 @@
 #ifndef PMCCTL_SERVE_MONITOR_H
 #define PMCCTL_SERVE_MONITOR_H
 
+#include "count/coverage.h"
 #include "count/group.h"
-#include "gpu/machine.h"
 #include "series.h"
 
 /* Why time went uncounted.  Of several that hold in one interval, the first is named. */
@@ -52,14 +52,14 @@ struct monitor {
 	bool present;			/* the module lists it */
 	bool unplanned;			/* the spec does not suit it */
 	bool all_queues;		/* KFD's profiler lock is ours */
-	struct target *partitions;
+	struct device *partitions;	/* with no gpu */
 	struct tally *tallies;
 	unsigned int n_partitions, n_tallies;
 
 	/* Private. */
 	struct pool pool;
 	struct coverage *coverage;
-	__u32 kfd_ids[MACHINE_MAX_PARTITIONS];
+	__u64 since;			/* the last sample */
 	int said_error;
 	__u64 next_profiler_try;
 };
@@ -67,7 +67,7 @@ struct monitor {
 /* Takes a sample.  @gpu is one of @machine's, or NULL if the module does not list it now. */
 void monitor_update(struct monitor *monitor, const struct monitor_options *options,
 		    const struct machine *machine, const struct gpu *gpu);
-/* Call it every COVERAGE_LOOK_MS in between. */
+/* Call it at every tick of the wait in between. */
 void monitor_look(struct monitor *monitor);
 void monitor_free(struct monitor *monitor);
 

@@ -92,7 +92,7 @@ static __u64 page_constant(const struct target *target, const char *name)
 static void page_add_partition(struct scope scope, const struct monitor *monitor,
 			       unsigned int partition, const struct jobs *jobs)
 {
-	const struct target *target = &monitor->partitions[partition];
+	const struct target *target = &monitor->partitions[partition].target;
 
 	scope.partition = partition;
 	metric_integer(page_begin(&scope, "xccs", "XCCs of a partition."), target->n_xccs);

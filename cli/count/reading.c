@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "reading.h"
+
+/* A metric does not say which blocks it rests on, so any silent one casts doubt on it. */
+static bool may_be_false_zero(const struct reading *reading, const struct plan_value *value)
+{
+	if (value && !(value->flags & PLAN_NEEDS_PACKET))
+		return false;
+	return value && value->block ? reading->silent & 1ULL << value->block->id : reading->silent;
+}
+
+struct figure reading_evaluate(const struct reading *reading, const struct plan_value *value)
+{
+	struct figure figure = { .marks = reading->marks };
+
+	if (value && !(value->flags & PLAN_GATED))
+		figure.marks.flags &= ~MARKS_BLIND;
+	if (!reading_has_counts(reading))
+		return figure;
+
+	if (may_be_false_zero(reading, value))
+		figure.marks.flags |= MARK_FALSE_ZERO;
+	figure.counted = reading->elapsed ? (double)reading->covered / reading->elapsed : 1;
+	if (value)
+		figure.number = plan_evaluate(value, reading->counts, reading->seconds);
+	return figure;
+}
+
+void reading_add(struct reading *sum, const struct reading *reading, struct pool *pool)
+{
+	marks_add(&sum->marks, &reading->marks);
+	sum->marks.dispatches++;
+	sum->marks.marked += reading->marks.flags || reading->silent;
+	sum->elapsed += reading->elapsed;
+
+	if (reading_has_counts(reading)) {
+		if (!sum->counts) {
+			sum->counts = pool_calloc(pool, reading->n + 1, sizeof(*sum->counts));
+			sum->n = reading->n;
+			sum->silent = reading->silent;
+		}
+		for (unsigned int i = 0; i < sum->n; i++)
+			sum->counts[i] += reading->counts[i];
+		sum->covered += reading->covered;
+		sum->seconds += reading->seconds;
+		sum->silent &= reading->silent;
+	}
+	if (sum->counts && sum->marks.flags & MARK_UNCOUNTED)
+		sum->marks.flags = (sum->marks.flags & ~MARK_UNCOUNTED) | MARK_PARTIAL;
+}

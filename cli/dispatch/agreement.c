@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "agreement.h"
+#include "lib/text.h"
+
+struct amount {
+	__u64 dispatches, work_items;
+};
+
+/* One kernel on one device. */
+struct kernel_tally {
+	struct row row;			/* only the device, the plan and the kernel */
+	struct amount passes[];
+};
+
+static struct kernel_tally *find_tally(struct agreement *agreement, const struct row *row)
+{
+	struct kernel_tally *tally;
+	char key[48];
+	void **slot;
+
+	snprintf(key, sizeof(key), "%p %u", row->device, row->kernel->id);
+	slot = map_slot(&agreement->by_key, key);
+	if (*slot)
+		return *slot;
+
+	tally = pool_calloc(&agreement->pool, 1,
+			    sizeof(*tally) + row->plan->n_passes * sizeof(*tally->passes));
+	tally->row = (struct row){ .device = row->device, .plan = row->plan,
+				   .kernel = row->kernel };
+	*POOL_PUSH(&agreement->pool, agreement->tallies, agreement->n_tallies) = tally;
+	*slot = tally;
+	return tally;
+}
+
+/* The first pass with the same filter.  Passes with other filters are meant to differ. */
+static unsigned int model_of(const struct plan *plan, unsigned int pass)
+{
+	unsigned int model = 0;
+
+	while (!filter_equal(plan->passes[model].filter, plan->passes[pass].filter))
+		model++;
+	return model;
+}
+
+void agreement_add(struct agreement *agreement, struct row *row)
+{
+	struct amount *passes = find_tally(agreement, row)->passes;
+	const struct amount *model = &passes[model_of(row->plan, row->pass)];
+	struct amount *ours = &passes[row->pass];
+
+	ours->dispatches++;
+	ours->work_items += row->dispatch->grid;
+	if (ours->dispatches > model->dispatches || ours->work_items > model->work_items)
+		row->reading.marks.flags |= MARK_PASSES_DIFFER;
+}
+
+static void warn_of(const struct kernel_tally *tally, unsigned int pass, unsigned int model)
+{
+	const struct amount *ours = &tally->passes[pass], *theirs = &tally->passes[model];
+
+	diag_warn("passes differ: %.300s had %llu dispatch%s and %llu work-items in pass %u, but %llu and %llu in pass %u",
+		  tally->row.kernel->name, theirs->dispatches,
+		  text_plural(theirs->dispatches, "es"),
+		  theirs->work_items, model + 1, ours->dispatches, ours->work_items, pass + 1);
+}
+
+int agreement_end_pass(struct agreement *agreement, unsigned int pass, const struct marks *ending,
+		       struct row_sink *sink)
+{
+	unsigned int differing = 0;
+
+	for (unsigned int i = 0; i < agreement->n_tallies; i++) {
+		const struct kernel_tally *tally = agreement->tallies[i];
+		struct row row = tally->row;
+		unsigned int model;
+
+		if (pass >= row.plan->n_passes)
+			continue;
+		model = model_of(row.plan, pass);
+		row.pass = pass;
+		row.reading.marks = *ending;
+		if (tally->passes[pass].dispatches != tally->passes[model].dispatches ||
+		    tally->passes[pass].work_items != tally->passes[model].work_items) {
+			row.reading.marks.flags |= MARK_PASSES_DIFFER;
+			if (!differing++)
+				warn_of(tally, pass, model);
+		}
+		if (row.reading.marks.flags && sink->mark && sink->mark(sink, &row))
+			return -1;
+	}
+	if (differing > 1)
+		diag_hint("%u more kernel%s differed too", differing - 1,
+			  text_plural(differing - 1, "s"));
+	return 0;
+}
+
+void agreement_free(struct agreement *agreement)
+{
+	map_free(&agreement->by_key);
+	pool_free(&agreement->pool);
+}

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <string.h>
+
+#include "lib/text.h"
+#include "notes.h"
+
+static const struct {
+	__u32 gap;
+	const char *cause;
+} causes[] = {
+	{ AMDGPU_PMC_GAP_RESET, "the GPU was reset" },
+	{ AMDGPU_PMC_GAP_SUSPEND, "the GPU was suspended" },
+	{ AMDGPU_PMC_GAP_UNBOUND, "amdgpu was unbound" },
+	{ AMDGPU_PMC_GAP_PARTITION, "the partition mode changed" },
+	{ AMDGPU_PMC_GAP_PAUSE, "counting was paused" },
+	{ AMDGPU_PMC_GAP_FOREIGN, "another profiler had the counters" },
+	{ AMDGPU_PMC_GAP_FAULT, "the GPU gave impossible values" },
+	{ AMDGPU_PMC_GAP_SLOTS, "other clients had the slots" },
+	{ AMDGPU_PMC_GAP_REPROGRAM, "counters were set up for another client" },
+	{ AMDGPU_PMC_GAP_LOCK, "amdgpu held its locks" },
+};
+
+static void put_causes(FILE *file, __u32 gaps, const char *separator)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(causes); i++) {
+		if (!(gaps & causes[i].gap))
+			continue;
+		fprintf(file, "%s %s", separator, causes[i].cause);
+		separator = " and";
+	}
+}
+
+static void put_partial(FILE *file, const struct figure *figure)
+{
+	/* Rounded down, so that a short gap does not read as 100%. */
+	fprintf(file, "%.1f%% of the time was counted",
+		MIN(floor(1000 * figure->counted), 999) / 10);
+	put_causes(file, figure->marks.gaps, ", as");
+}
+
+static void put_uncounted(FILE *file, const struct figure *figure)
+{
+	put_causes(file, figure->marks.gaps, ":");
+}
+
+static void put_failure(FILE *file, const struct figure *figure)
+{
+	int signal = figure->marks.signal;
+
+	if (signal)
+		fprintf(file, "was ended by signal %d (%s)", signal, strsignal(signal));
+	else
+		fprintf(file, "exited with status %d", figure->marks.status);
+}
+
+static void put_suspects(FILE *file, const struct suspects *suspects)
+{
+	fprintf(file, "%sprocess %d", suspects->of_host ? "the host's " : "", suspects->first);
+	if (suspects->n > 1)
+		fprintf(file, " and %u more", suspects->n - 1);
+}
+
+static void put_uncovered(FILE *file, const struct figure *figure)
+{
+	put_suspects(file, &figure->marks.uncovered);
+	fputs("; start it under pmcctl run or pmcctl hold", file);
+}
+
+static void put_strangers(FILE *file, const struct figure *figure)
+{
+	put_suspects(file, &figure->marks.strangers);
+}
+
+static void put_filtered(FILE *file, const struct figure *figure)
+{
+	fprintf(file, "%d has dispatches here that were filtered out", figure->marks.filtered);
+}
+
+/* The words are an interface.  Rows that share one stay together. */
+static const struct note {
+	enum mark mark;
+	const char *word, *text;
+	void (*put_rest)(FILE *file, const struct figure *figure);
+} notes[] = {
+	{ MARK_INTERRUPTED, "interrupted", "interrupted", NULL },
+	{ MARK_FAILED, "failed", "the command ", put_failure },
+	{ MARK_UNFINISHED, "unfinished", "unfinished: the command left processes running", NULL },
+	{ MARK_PARTIAL, "partial", "partial: ", put_partial },
+	{ MARK_UNCOUNTED, "uncounted", "not counted", put_uncounted },
+	{ MARK_STALE, "stale",
+	  "stale: the partition mode has changed since the start, so this may be blind or shared",
+	  NULL },
+	{ MARK_BLIND_NO_QUEUE, "blind", "blind: no queue that opted in was seen", NULL },
+	{ MARK_BLIND_NO_KFD, "blind",
+	  "blind: counts only work that sets COMPUTE_PERFCOUNT_ENABLE itself", NULL },
+	{ MARK_BLIND_PROCESS, "blind", "blind: may miss the work of ", put_uncovered },
+	{ MARK_BLIND_UNWATCHED, "blind",
+	  "blind: pmcctl could not watch the GPU's queues all the time", NULL },
+	{ MARK_SHARED_PROCESS, "shared", "shared: may hold the work of ", put_strangers },
+	{ MARK_SHARED_OVERLAP, "shared",
+	  "shared: a dispatch that was filtered out ran at the same time", NULL },
+	{ MARK_SHARED_FILTERED, "shared", "shared: process ", put_filtered },
+	{ MARK_SHARED_PARTITIONS, "shared",
+	  "shared: the dispatch had one partition, and --gpu counts them all", NULL },
+	{ MARK_UNWATCHED, "unwatched",
+	  "unwatched: pmcctl could not watch the GPU's queues all the time, so this may be blind or shared",
+	  NULL },
+	{ MARK_FALSE_ZERO, "false-zero",
+	  "may be a false zero: this block may need a command packet to count; pmcctl doctor finds out",
+	  NULL },
+	{ MARK_PASSES_DIFFER, "passes-differ",
+	  "passes differ: they did not run the same dispatches of this kernel", NULL },
+};
+
+char *notes_text(const struct figure *figure)
+{
+	const struct marks *marks = &figure->marks;
+	struct text_stream text;
+
+	if (!marks->flags)
+		return NULL;
+
+	text_begin(&text);
+	for (const struct note *note = notes; note < notes + ARRAY_SIZE(notes); note++) {
+		if (!(marks->flags & note->mark))
+			continue;
+		fprintf(text.file, "%s%s", ftell(text.file) ? "; " : "", note->text);
+		if (note->put_rest)
+			note->put_rest(text.file, figure);
+	}
+	if (marks->marked < marks->dispatches)
+		fprintf(text.file, " (%llu of %llu dispatches)", marks->marked, marks->dispatches);
+	return text_end(&text);
+}
+
+char *notes_words(__u32 flags)
+{
+	const char *last = "";
+	struct text_stream text;
+
+	if (!flags)
+		return NULL;
+
+	text_begin(&text);
+	for (const struct note *note = notes; note < notes + ARRAY_SIZE(notes); note++) {
+		if (!(flags & note->mark) || !strcmp(note->word, last))
+			continue;
+		fprintf(text.file, "%s%s", *last ? " " : "", note->word);
+		last = note->word;
+	}
+	return text_end(&text);
+}
+
+__u32 notes_parse_word(const char *word)
+{
+	for (const struct note *note = notes; note < notes + ARRAY_SIZE(notes); note++)
+		if (!strcmp(note->word, word))
+			return note->mark;
+	return 0;
+}
