@@ -10,18 +10,19 @@ module_files() {
 		awk '$1 == "insmod" && !seen[$2]++ { print $2 }'
 }
 
-build_noftrace() {
+# build_helper NAME: one of the small modules in this directory.
+build_helper() {
 	local flags
 
 	read -rd '' -a flags <"$kernel_root/make-flags" || true
-	cp -r "$here/noftrace" "$image"
-	echo 'obj-m := noftrace.o' >"$image/noftrace/Kbuild"
+	cp -r "$here/$1" "$image"
+	echo "obj-m := $1.o" >"$image/$1/Kbuild"
 	MAKEFLAGS='' make -s -C "$kernel_root/lib/modules/$release/build" "${flags[@]}" \
-		M="$image/noftrace" modules >&2
+		M="$image/$1" modules >&2
 }
 
 # Decompressing is slow under emulation, so do it here, once for each kernel.
-unpack_kernel() {
+decompress_kernel() {
 	local modules=$image/lib/modules/$release file
 
 	[ ! "$image/vmlinuz" -nt "$kernel_root/release" ] || return 0
@@ -33,8 +34,13 @@ unpack_kernel() {
 	cp "$kernel_root/lib/modules/$release"/modules.{order,builtin*} "$modules"
 	ln -s "$kernel_root/lib/modules/$release/build" "$modules"
 	depmod -b "$image" "$release"
-	! grep -qsx CONFIG_DYNAMIC_FTRACE=y "$modules/build/.config" || build_noftrace
+	! grep -qsx CONFIG_DYNAMIC_FTRACE=y "$modules/build/.config" || build_helper noftrace
 	cp "$kernel_root/vmlinuz" "$image"
+}
+
+unpack_kernel() {
+	decompress_kernel
+	[ "$image/poke/poke.ko" -nt "$here/poke/poke.c" ] || build_helper poke
 }
 
 export_line() {
@@ -43,14 +49,16 @@ export_line() {
 
 # ROCm has to poll, because the boards raise no interrupts.
 write_environment() {
-	local setting
+	local setting perf
 
+	perf=$("$TOP/scripts/cache" perf "$kernel")/bin
 	for setting in TOP="$TOP" O="$O" SHARED="$SHARED" KERNEL="$kernel" BOARD="$board" \
 		PMC_KO="${PMC_KO:-$O/kmod/$release/amdgpu_pmc.ko}" PMC_CACHE="${kernel_root%/*}" \
 		HOME=/root TERM="${TERM:-dumb}" VM_OUT=/run/out FULL="${FULL:-0}" \
 		HSA_ENABLE_SDMA=0 HSA_ENABLE_INTERRUPT=0 \
 		VM_MODULES="$image/lib/modules/$release" \
-		VM_PATH="$O/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"; do
+		VM_PERF="$perf" POKE_KO="$image/poke/poke.ko" \
+		VM_PATH="$O/bin:$perf:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"; do
 		export_line "$setting"
 	done
 }
