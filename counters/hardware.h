@@ -99,7 +99,7 @@ enum pmc_scope {
 	PMC_SCOPE_RB,
 };
 
-/* rocprof indexes it: aliases demand inst, and totals end in _sum. */
+/* rocprof indexes it: an alias that does not end in _sum demands inst. */
 #define PMC_BLOCK_INDEXED	0x01
 /*
  * No steering: instance i of an XCC has rows i * n_slots and up of slots[].
@@ -121,6 +121,8 @@ enum pmc_scope {
 #define PMC_EVENT_GATED		0x1
 /* A level that can fall, and that the next slot can integrate. */
 #define PMC_EVENT_LEVEL		0x2
+/* perf has an event of its own by this alias, so sysfs has it only with a prefix or a suffix. */
+#define PMC_EVENT_NAME_TAKEN	0x80
 
 struct pmc_event_desc {
 	const char *alias;	/* "miss" */

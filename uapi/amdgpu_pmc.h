@@ -14,6 +14,7 @@
  * GPU n has one PMU, "amdgpu_pmc_<n>", which takes the events of every block,
  * and a front PMU per block, "amdgpu_<block>_<n>", which fills in the block
  * field and forwards the event.  So a group may span blocks, but not GPUs.
+ * Each has its named events in its events directory in sysfs.
  *
  * Events are CPU-wide: open them with pid -1 and the CPU in the PMU's cpumask.
  * The fields, under the names that they have in sysfs:
@@ -40,6 +41,11 @@
  * inst
  *	Without sum: (xcc * SES + se) * UNITS + unit, with the block's SES and
  *	UNITS.  XCCs are the logical ones of the whole GPU.
+ * needs_inst, has_inst
+ *	Leave both 0.  An alias that demands inst has both: the first as
+ *	"needs_inst=1", and the second as a bare word, which perf takes for 1.  A
+ *	program that knows only name=number drops the second and reads "inst=?" as
+ *	0, and is then refused instead of counting one instance for the total.
  * xcc_mask, se_mask, unit_mask
  *	With sum: the coordinates to add up; 0 is all.
  *
@@ -49,7 +55,8 @@
  *	An undefined bit, fields that contradict each other, a selector wider
  *	than the hardware's, an accumulator's own selector, a sampling, per-task
  *	or exclusive event, an exclude bit, or a group that needs more slots than
- *	a block has.
+ *	a block has.  Also an event that this process has open already through
+ *	another CPU, since adding up CPUs would count the GPU twice.
  * ENXIO
  *	The block or instance is absent or harvested, or the masks select none.
  * E2BIG
@@ -83,6 +90,10 @@
 #define AMDGPU_PMC_ON_REQUEST_BITS	1
 #define AMDGPU_PMC_BACKGROUND_SHIFT	28
 #define AMDGPU_PMC_BACKGROUND_BITS	1
+#define AMDGPU_PMC_NEEDS_INST_SHIFT	29
+#define AMDGPU_PMC_NEEDS_INST_BITS	1
+#define AMDGPU_PMC_HAS_INST_SHIFT	30
+#define AMDGPU_PMC_HAS_INST_BITS	1
 #define AMDGPU_PMC_STAGE_SHIFT		32
 #define AMDGPU_PMC_STAGE_BITS		7
 
@@ -246,6 +257,7 @@ enum amdgpu_pmc_state {
 	AMDGPU_PMC_STATE_RESET,
 	AMDGPU_PMC_STATE_SUSPENDED,
 	AMDGPU_PMC_STATE_FAULT,		/* its registers read as all ones */
+	AMDGPU_PMC_STATE_LIMITED,	/* the Peak TOPS Limiter is on */
 };
 
 /* Why time went uncovered. */
@@ -259,6 +271,7 @@ enum amdgpu_pmc_state {
 #define AMDGPU_PMC_GAP_PARTITION	0x080	/* the partition mode changed */
 #define AMDGPU_PMC_GAP_UNBOUND		0x100
 #define AMDGPU_PMC_GAP_FAULT		0x200	/* a read gave an impossible value */
+#define AMDGPU_PMC_GAP_LIMITER		0x400	/* the Peak TOPS Limiter was on */
 
 /* What the module has found out about the device.  It looks when it first counts. */
 #define AMDGPU_PMC_FEATURE_PROBED	  0x01	/* the next two are known */

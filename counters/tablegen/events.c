@@ -17,8 +17,23 @@ static const char *const perf_terms[] = {
 
 /* perf reads an alias that is named like a field as the field. */
 static const char *const fields[] = {
-	"accum", "background", "block", "event", "inst", "on_request", "se_mask", "stage",
-	"sum", "unit_mask", "xcc_mask", NULL
+	"accum", "background", "block", "event", "has_inst", "inst", "needs_inst", "on_request",
+	"se_mask", "stage", "sum", "unit_mask", "xcc_mask", NULL
+};
+
+/*
+ * Events that people give to perf with no PMU.  perf opens such a name on every
+ * PMU that has it, so an alias of ours would turn "perf record -e cycles" into a
+ * request for the GPU.  These are perf's own, from tools/perf/pmu-events/arch/common/
+ * and make_legacy_cache.py, and then those of the kernel's msr PMU.
+ */
+static const char *const perf_events[] = {
+	"bpc", "bpu", "branch", "branches", "btb", "core_wide", "cs", "cycles", "dtlb", "dummy",
+	"duration_time", "faults", "has_pmem", "instructions", "itlb", "l1d", "l1i", "l2", "llc",
+	"migrations", "node", "num_cores", "num_cpus", "num_cpus_online", "num_dies",
+	"num_packages", "slots", "smt_on", "system_time", "system_tsc_freq", "target_cpu",
+	"user_time",
+	"aperf", "cpu_thermal_margin", "irperf", "mperf", "pperf", "ptsc", "smi", "tsc", NULL
 };
 
 static void read_traits(struct meaning *meaning, struct line *line)
@@ -197,6 +212,8 @@ static void finish_event(struct block *block, struct event *event)
 		desc->flags |= PMC_EVENT_GATED;
 	if (meaning->level)
 		desc->flags |= PMC_EVENT_LEVEL;
+	if (is_among(desc->alias, perf_events))
+		desc->flags |= PMC_EVENT_NAME_TAKEN;
 	if (!block->unbounded)
 		desc->per_cycle = meaning->per_cycle;
 	if (meaning->accum)

@@ -10,5 +10,6 @@ int pmc_aliases_init(void);
 void pmc_aliases_exit(void);
 int pmc_aliases_link(struct kobject *pmu_dir, const struct pmc_arch_desc *arch,
 		     const struct pmc_block_desc *desc);
+void pmc_aliases_unlink(struct kobject *pmu_dir);
 
 #endif /* PMC_ALIASES_H */

@@ -57,6 +57,8 @@ int pmc_config_check(struct perf_event *perf)
 		return -EINVAL;
 	if (pmc_config_sum(attr) ? pmc_config_inst(attr) : has_mask)
 		return -EINVAL;
+	if (pmc_config_needs_inst(attr) && !pmc_config_has_inst(attr) && !pmc_config_inst(attr))
+		return -EINVAL;
 	if (pmc_config_background(attr) && perf->group_leader->attr.pinned)
 		return -EINVAL;
 	if (pmc_config_block(attr) == AMDGPU_PMC_BLOCK_NONE || pmc_config_block(attr) >= PMC_N_BLOCKS)

@@ -14,6 +14,8 @@
 	X(accum, config, ACCUM)			\
 	X(on_request, config, ON_REQUEST)	\
 	X(background, config, BACKGROUND)	\
+	X(needs_inst, config, NEEDS_INST)	\
+	X(has_inst, config, HAS_INST)		\
 	X(stage, config, STAGE)			\
 	X(inst, config1, INST)			\
 	X(xcc_mask, config1, XCC_MASK)		\

@@ -64,12 +64,16 @@ int pmc_fronts_register(struct pmc_gpu *gpu)
 		if (err)
 			return err;
 	}
-	return 0;
+	return pmc_aliases_link(&gpu->pmu.pmu.dev->kobj, gpu->hw.shape.arch, NULL);
 }
 
 void pmc_fronts_unregister(struct pmc_gpu *gpu)
 {
 	unsigned int id;
+
+	/* The GPU's own PMU stays, but its next device may be of another architecture. */
+	if (gpu->pmu.registered)
+		pmc_aliases_unlink(&gpu->pmu.pmu.dev->kobj);
 
 	for (id = 0; id < PMC_N_BLOCKS; id++) {
 		if (!gpu->fronts[id])

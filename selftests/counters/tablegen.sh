@@ -41,6 +41,11 @@ refuses_event "an empty alias" TCC_ "perf cannot parse ''"
 for word in NAME TIME PERIOD CONFIG1 CPU; do
 	refuses_event "perf's own word $word" "TCC_$word" "perf reserves"
 done
+table "describe TCC_CYCLES: Cycles" "event TCC_CYCLES 1"
+run "$tablegen" kernel "$scratch"
+is "marks an alias that is one of perf's own events" \
+	"$(echo "$out" | sed -n 's/.*alias = "\(.*\)".*flags = \([0-9a-fx]*\).*/\1 \2/p' | xargs)" \
+	"cycles 0x80 miss 0"
 fields=$(sed -n 's/^#define AMDGPU_PMC_\([A-Z_]*\)_SHIFT.*/\1/p' "$TOP/uapi/amdgpu_pmc.h")
 like "the interface has fields" "$fields" '^INST$'
 for field in $fields; do

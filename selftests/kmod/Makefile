@@ -10,6 +10,7 @@ LDLIBS += -pthread $(shell pkg-config --libs libnl-genl-3.0)
 LIB := $(B)/libkmodtest.a
 
 all: $(LIB) $(patsubst %.c,$(O)/bin/kmod_%,$(wildcard *.c))
+	@$(TOP)/scripts/cache pcp >/dev/null
 
 $(LIB): $(patsubst %.c,$(B)/%.o,$(wildcard lib/*.c))
 	$(archive)
