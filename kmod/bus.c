@@ -12,6 +12,12 @@
 
 #define BASE_CLASS_ACCELERATOR	0x12	/* MI300 and later */
 
+/* Nothing announces that amdgpu has become ready, so a GPU that was not is looked at again. */
+#define RESCAN_DELAY		HZ
+
+static void attach_all(struct work_struct *work);
+static DECLARE_DELAYED_WORK(rescan, attach_all);
+
 static bool is_amd_gpu(const struct pci_dev *pdev)
 {
 	u8 base_class = pdev->class >> 16;
@@ -60,8 +66,21 @@ static void attach_if_bound(struct pci_dev *pdev)
 {
 	struct pmc_gpu *gpu = pmc_gpu_find_or_add(pci_name(pdev));
 
-	if (gpu && pmc_amdgpu_drives(pdev))
-		pmc_attach(gpu, pdev);
+	if (gpu && pmc_amdgpu_drives(pdev) && pmc_attach(gpu, pdev))
+		queue_delayed_work(system_freezable_wq, &rescan, RESCAN_DELAY);
+}
+
+static void attach_all(struct work_struct *work)
+{
+	struct pci_dev *pdev = NULL;
+
+	for_each_pci_dev(pdev) {
+		if (!is_amd_gpu(pdev))
+			continue;
+		device_lock(&pdev->dev);
+		attach_if_bound(pdev);
+		device_unlock(&pdev->dev);
+	}
 }
 
 static int bus_event(struct notifier_block *nb, unsigned long action, void *data)
@@ -88,21 +107,11 @@ static struct notifier_block bus_notifier = {
 
 int pmc_bus_init(void)
 {
-	struct pci_dev *pdev = NULL;
-	int err;
+	int err = number_gpus() ?: bus_register_notifier(&pci_bus_type, &bus_notifier);
 
-	err = number_gpus() ?: bus_register_notifier(&pci_bus_type, &bus_notifier);
-	if (err)
-		return err;
-
-	for_each_pci_dev(pdev) {
-		if (!is_amd_gpu(pdev))
-			continue;
-		device_lock(&pdev->dev);
-		attach_if_bound(pdev);
-		device_unlock(&pdev->dev);
-	}
-	return 0;
+	if (!err)
+		attach_all(NULL);
+	return err;
 }
 
 /* No event is open, so detaching does not reach into amdgpu, and may race with its unbind. */
@@ -112,6 +121,7 @@ void pmc_bus_exit(void)
 	unsigned long id;
 
 	bus_unregister_notifier(&pci_bus_type, &bus_notifier);
+	cancel_delayed_work_sync(&rescan);
 	xa_for_each(&pmc_gpus, id, gpu)
 		pmc_detach(gpu);
 }

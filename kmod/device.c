@@ -39,20 +39,27 @@ void pmc_detach(struct pmc_gpu *gpu)
 		pmc_hw_detach(&gpu->hw);
 	}
 	gpu->hw.refusal[0] = '\0';
+	gpu->put_off = false;
 	mutex_unlock(&gpu->hw.mutex);
 }
 
-void pmc_attach(struct pmc_gpu *gpu, struct pci_dev *pdev)
+/* Returns whether amdgpu is not ready yet, so that it should be tried again. */
+bool pmc_attach(struct pmc_gpu *gpu, struct pci_dev *pdev)
 {
+	bool again = gpu->put_off;
 	int err;
 
-	/* The notifier and the scan at load can both find it. */
-	if (gpu->hw.attached || gpu->hw.refusal[0])
-		return;
+	/* The notifier and a scan can both find it. */
+	if (gpu->hw.attached || (gpu->hw.refusal[0] && !again))
+		return false;
 
 	mutex_lock(&gpu->hw.mutex);
+	gpu->hw.refusal[0] = '\0';
 	err = take_up(gpu, pdev);
+	gpu->put_off = err == -EAGAIN;
 	mutex_unlock(&gpu->hw.mutex);
+	if (gpu->put_off && again)
+		return true;
 
 	if (!err) {
 		err = pmc_pmu_register(gpu) ?: pmc_fronts_register(gpu);
@@ -62,7 +69,7 @@ void pmc_attach(struct pmc_gpu *gpu, struct pci_dev *pdev)
 	if (!err) {
 		pr_info("%s: GPU %u is a %s with %u CUs\n", gpu->hw.address, gpu->hw.id,
 			gpu->hw.shape.arch->name, pmc_topology_cus(&gpu->hw.shape));
-		return;
+		return false;
 	}
 
 	mutex_lock(&gpu->hw.mutex);
@@ -72,4 +79,5 @@ void pmc_attach(struct pmc_gpu *gpu, struct pci_dev *pdev)
 	pr_warn("%s: not attaching to GPU %u: %s\n", gpu->hw.address, gpu->hw.id,
 		gpu->hw.refusal);
 	mutex_unlock(&gpu->hw.mutex);
+	return gpu->put_off;
 }

@@ -168,6 +168,20 @@ static unsigned long xcc_mask(struct amdgpu_device *adev)
 	return FIELD(adev, XCC_MASK, u16) ?: 1;
 }
 
+/*
+ * When a hive has to be reset at load, amdgpu binds to each GPU with its graphics
+ * core not set up, and finishes once it has them all.  It leaves the first two
+ * states before it does that, and the number of CUs is the last thing that it stores.
+ */
+static bool still_starting(struct amdgpu_device *adev)
+{
+	void *state = FIELD(adev, INIT_STATE, void *);
+
+	return FIELD(adev, PENDING_RESET, bool) ||
+	       (state && FIELD(state, INIT_LEVEL, int) == LAYOUT_INIT_MINIMAL) ||
+	       !FIELD(adev, CU_NUMBER, u32);
+}
+
 static int read_shape(struct amdgpu_device *adev, struct pmc_shape *shape, char *refusal)
 {
 	u32 version = gc_version(adev), family = FIELD(adev, FAMILY, u32);
@@ -178,6 +192,12 @@ static int read_shape(struct amdgpu_device *adev, struct pmc_shape *shape, char 
 	if (!shape->arch)
 		return refuse(refusal, "unsupported GPU: no counter tables for GC %u.%u.%u (family %u)",
 			      version >> 16, version >> 8 & 0xff, version & 0xff, family);
+
+	if (still_starting(adev)) {
+		refuse(refusal, "amdgpu has not finished setting it up, %s",
+		       "as when a hive waits for its reset; the module attaches when it has");
+		return -EAGAIN;
+	}
 
 	shape->xccs = hweight_long(xcc_mask(adev));
 	shape->ses = FIELD(adev, SES, u32);
@@ -226,7 +246,7 @@ static int read_bases(struct pmc_amdgpu *amdgpu, const struct pmc_arch_desc *arc
  *
  * Touches no register.
  *
- * Return: 0 or -ENODEV.
+ * Return: 0, -ENODEV, or -EAGAIN if it is too early to tell.
  */
 int pmc_amdgpu_open(struct pmc_amdgpu *amdgpu, struct pci_dev *pdev, struct pmc_shape *shape,
 		    char *refusal)
@@ -282,7 +302,13 @@ u32 pmc_amdgpu_off_limits(const struct pmc_amdgpu *amdgpu)
 		return AMDGPU_PMC_GAP_RESET;
 	if (pci_channel_offline(amdgpu->pdev))
 		return AMDGPU_PMC_GAP_FAULT;
-	return 0;
+	return pmc_amdgpu_limited(amdgpu) ? AMDGPU_PMC_GAP_LIMITER : 0;
+}
+
+/* Some counters do not work under the Peak TOPS Limiter, and AMD does not say which. */
+bool pmc_amdgpu_limited(const struct pmc_amdgpu *amdgpu)
+{
+	return FIELD(amdgpu->adev, LIMITER, bool);
 }
 
 u32 pmc_amdgpu_resets(const struct pmc_amdgpu *amdgpu)

@@ -54,6 +54,7 @@ void pmc_amdgpu_close(struct pmc_amdgpu *amdgpu);
 
 struct rw_semaphore *pmc_amdgpu_reset_sem(const struct pmc_amdgpu *amdgpu);
 u32 pmc_amdgpu_off_limits(const struct pmc_amdgpu *amdgpu);
+bool pmc_amdgpu_limited(const struct pmc_amdgpu *amdgpu);
 u32 pmc_amdgpu_resets(const struct pmc_amdgpu *amdgpu);
 u32 pmc_amdgpu_partition_xccs(const struct pmc_amdgpu *amdgpu);
 

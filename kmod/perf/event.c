@@ -35,7 +35,44 @@ static struct pmc_perf_group *find_group(struct pmc_gpu *gpu, const struct perf_
 	return NULL;
 }
 
-static struct pmc_perf_group *create_group(struct pmc_gpu *gpu, const struct perf_event *perf)
+static bool has_equal(const struct pmc_perf_group *group, const struct perf_event_attr *attr)
+{
+	const struct pmc_event *event;
+
+	pmc_for_each_event(event, group) {
+		const struct perf_event_attr *other = &event->perf->attr;
+
+		if (other->config == attr->config && other->config1 == attr->config1 &&
+		    other->config2 == attr->config2)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Any one CPU will do to open an event.  But "perf stat -C 0-3" opens it on each
+ * and adds them up, so all but the first of those have to be refused.
+ */
+static bool open_through_other_cpu(struct pmc_gpu *gpu, const struct perf_event *perf, int via)
+{
+	struct pmc_group *base;
+	struct list_head *list;
+
+	if (via == PMC_VIA_CPUMASK && !gpu->n_detours)
+		return false;
+
+	pmc_for_each_group(base, list, &gpu->sched) {
+		const struct pmc_perf_group *group = to_pmc_perf_group(base);
+
+		if (group->via != via && group->pid == task_tgid(current) &&
+		    has_equal(group, &perf->attr))
+			return true;
+	}
+	return false;
+}
+
+static struct pmc_perf_group *create_group(struct pmc_gpu *gpu, const struct perf_event *perf,
+					   int via)
 {
 	struct pmc_perf_group *group = kzalloc(sizeof(*group), GFP_KERNEL_ACCOUNT);
 
@@ -49,6 +86,8 @@ static struct pmc_perf_group *create_group(struct pmc_gpu *gpu, const struct per
 	group->base.on_request = pmc_config_on_request(&perf->attr);
 	group->pid = get_pid(task_tgid(current));
 	get_task_comm(group->comm, current);
+	group->via = via;
+	gpu->n_detours += via != PMC_VIA_CPUMASK;
 	return group;
 }
 
@@ -59,6 +98,7 @@ static void unlink_event(struct pmc_event *event)
 
 	pmc_group_remove(&event->claim);
 	if (!group->base.n_claims) {
+		group->gpu->n_detours -= group->via != PMC_VIA_CPUMASK;
 		put_pid(group->pid);
 		kfree(group);
 	}
@@ -74,7 +114,7 @@ static int check_joining(const struct pmc_perf_group *group, const struct perf_e
 	return group->baseline_at ? -EBUSY : 0;
 }
 
-static int open_event(struct pmc_gpu *gpu, struct pmc_event *event)
+static int open_event(struct pmc_gpu *gpu, struct pmc_event *event, int via)
 {
 	struct pmc_perf_group *group;
 	int err;
@@ -88,20 +128,23 @@ static int open_event(struct pmc_gpu *gpu, struct pmc_event *event)
 	if (err)
 		return err;
 
+	if (open_through_other_cpu(gpu, event->perf, via))
+		return -EINVAL;
+
 	group = find_group(gpu, event->perf);
 	if (group) {
 		err = check_joining(group, event->perf);
 		if (err)
 			return err;
 	} else {
-		group = create_group(gpu, event->perf);
+		group = create_group(gpu, event->perf, via);
 		if (!group)
 			return -ENOMEM;
 	}
 
 	event->group = group;
 	pmc_group_add(&group->base, &event->claim);
-	err = pmc_group_check(&group->base) ?: pmc_sched_wake(&gpu->sched);
+	err = pmc_group_check(&group->base, &event->claim) ?: pmc_sched_wake(&gpu->sched);
 	if (err) {
 		unlink_event(event);
 		return err;
@@ -148,6 +191,7 @@ static bool leader_will_do(struct perf_event *perf)
 
 int pmc_event_init(struct pmc_gpu *gpu, struct perf_event *perf)
 {
+	int cpu = pmc_pmu_cpu(), via = perf->cpu == cpu ? PMC_VIA_CPUMASK : perf->cpu;
 	struct pmc_event *event;
 	int err;
 
@@ -155,7 +199,7 @@ int pmc_event_init(struct pmc_gpu *gpu, struct perf_event *perf)
 	if (err)
 		return err;
 
-	perf->cpu = pmc_pmu_cpu();
+	perf->cpu = cpu;
 	if (!leader_will_do(perf))
 		return -EINVAL;
 
@@ -170,7 +214,7 @@ int pmc_event_init(struct pmc_gpu *gpu, struct perf_event *perf)
 	INIT_LIST_HEAD(&event->batch_node);
 
 	mutex_lock(&gpu->hw.mutex);
-	err = open_event(gpu, event);
+	err = open_event(gpu, event, via);
 	mutex_unlock(&gpu->hw.mutex);
 	if (err) {
 		kfree(event);

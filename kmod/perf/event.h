@@ -8,6 +8,9 @@
 #include "running.h"
 #include "sched/group.h"
 
+/* The CPU that the PMU's cpumask showed, which is not always the same one. */
+#define PMC_VIA_CPUMASK		(-1)
+
 /* The events of one perf group that are ours. */
 struct pmc_perf_group {
 	struct pmc_group base;
@@ -15,6 +18,7 @@ struct pmc_perf_group {
 	u64 leader_id;			/* of the perf event, which need not be ours */
 	struct pid *pid;		/* who opened it */
 	char comm[TASK_COMM_LEN];
+	int via;			/* the CPU that they named, or PMC_VIA_CPUMASK */
 
 	/* For sampling on request; under the GPU's mutex, but the first two under their own. */
 	struct list_head leader_node;

@@ -11,7 +11,9 @@
  * @sched: who counts when
  * @pmu: owns every event; registered from the first attach to module exit
  * @fronts: the blocks' PMUs, while attached; under the device lock
+ * @put_off: amdgpu is bound but was not ready; under the device lock
  * @keepalive: see keepalive.c
+ * @n_detours: groups opened through a CPU that is not in the cpumask; under the GPU's mutex
  *
  * It lives until the module exits, because events can outlive the device.
  */
@@ -20,7 +22,9 @@ struct pmc_gpu {
 	struct pmc_sched sched;
 	struct pmc_pmu pmu;
 	struct pmc_pmu *fronts[PMC_N_BLOCKS];
+	bool put_off;
 	struct delayed_work keepalive;
+	unsigned int n_detours;
 };
 
 extern struct xarray pmc_gpus;		/* by id; it only grows until the module exits */

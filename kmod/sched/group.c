@@ -69,8 +69,8 @@ static unsigned int count_values(const struct pmc_group *group,
 	return values;
 }
 
-/* Could @group, with its new member, ever count? */
-int pmc_group_check(const struct pmc_group *group)
+/* Could @group ever count, now that it has @claim? */
+int pmc_group_check(const struct pmc_group *group, const struct pmc_claim *claim)
 {
 	struct pmc_selection selection = {};
 
@@ -80,7 +80,7 @@ int pmc_group_check(const struct pmc_group *group)
 		return -E2BIG;
 	if (!group->on_request && count_values(group, &selection) > AMDGPU_PMC_DIRECT_VALUES)
 		return -E2BIG;
-	if (group->class == AMDGPU_PMC_CLASS_PINNED && !pmc_slots_pinned_fit(group->sched))
+	if (group->class == AMDGPU_PMC_CLASS_PINNED && !pmc_slots_pinned_fit(group->sched, claim))
 		return -EBUSY;
 	return 0;
 }
@@ -102,5 +102,6 @@ void pmc_groups_orphan(struct pmc_sched *sched)
 	}
 	for (class = 0; class < PMC_N_CLASSES; class++)
 		list_splice_init(&sched->groups[class], &sched->orphans);
+	memset(&sched->pinned, 0, sizeof(sched->pinned));
 	pmc_hw_unlock(sched->hw, flags);
 }

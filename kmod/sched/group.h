@@ -13,6 +13,9 @@ struct pmc_group {
 	enum amdgpu_pmc_class class;
 	bool on_request;
 
+	/* Under the GPU's mutex. */
+	bool waiting;			/* it has been denied slots since it last got them */
+
 	/* Written under both of the GPU's locks. */
 	struct list_head node;		/* in sched->groups[class], or sched->orphans */
 	struct list_head claims;	/* in the order of opening */
@@ -39,7 +42,7 @@ struct pmc_claim {
 
 void pmc_group_add(struct pmc_group *group, struct pmc_claim *claim);
 void pmc_group_remove(struct pmc_claim *claim);
-int pmc_group_check(const struct pmc_group *group);
+int pmc_group_check(const struct pmc_group *group, const struct pmc_claim *claim);
 void pmc_groups_orphan(struct pmc_sched *sched);
 
 #endif /* PMC_GROUP_H */

@@ -37,6 +37,8 @@ static void notice_upheaval(struct pmc_sched *sched)
 	unsigned long flags = pmc_hw_lock(sched->hw);
 	u32 gap = pmc_hw_upheaval(sched->hw);
 
+	if (!gap && pmc_amdgpu_limited(&sched->hw->amdgpu))
+		gap = AMDGPU_PMC_GAP_LIMITER;
 	if (gap)
 		pmc_hw_interrupt(sched->hw, gap);
 	pmc_hw_unlock(sched->hw, flags);
@@ -128,20 +130,37 @@ static void reprogram(struct pmc_sched *sched, struct pmc_selection *selection)
 	read_claims(sched, false);
 }
 
-static bool may_reprogram(struct pmc_sched *sched, const struct pmc_selection *selection)
+/* Has another profiler been seen, and not yet been taken to have left? */
+static bool foreign_seen(const struct pmc_sched *sched)
+{
+	return READ_ONCE(sched->hw->foreign_at) != sched->foreign_over;
+}
+
+/*
+ * rocprof stops the counters between dispatches, so stopped does not mean free.
+ * A sighting counts even if the GPU has been idle, paused or reset since.
+ */
+static bool foreign_may_return(struct pmc_sched *sched)
 {
 	unsigned long quiet = msecs_to_jiffies(READ_ONCE(foreign_quiet_ms));
+	struct pmc_hw *hw = sched->hw;
+	unsigned long flags = pmc_hw_lock(hw);
+	bool recent = foreign_seen(sched) && time_before(jiffies, hw->foreign_at + quiet);
 
-	/* If we have left nothing running, the checks on the way are enough. */
-	if (!pmc_hw_left_running(sched->hw) &&
-	    READ_ONCE(sched->hw->trouble) != AMDGPU_PMC_GAP_FOREIGN)
+	if (recent)
+		WRITE_ONCE(hw->trouble, AMDGPU_PMC_GAP_FOREIGN);
+	else
+		sched->foreign_over = hw->foreign_at;
+	pmc_hw_unlock(hw, flags);
+	return recent;
+}
+
+static bool may_reprogram(struct pmc_sched *sched, const struct pmc_selection *selection)
+{
+	/* If nobody has left anything running, the checks on the way are enough. */
+	if (!pmc_hw_left_running(sched->hw) && !foreign_seen(sched))
 		return true;
-	if (pmc_hw_check(sched->hw, selection))
-		return false;
-
-	/* rocprof stops the counters between dispatches, so stopped does not mean free. */
-	return READ_ONCE(sched->hw->trouble) != AMDGPU_PMC_GAP_FOREIGN ||
-	       time_after_eq(jiffies, READ_ONCE(sched->hw->foreign_at) + quiet);
+	return !pmc_hw_check(sched->hw, selection) && !foreign_may_return(sched);
 }
 
 static void assign_slots(struct pmc_sched *sched, struct pmc_group *group)
@@ -155,10 +174,15 @@ static void assign_slots(struct pmc_sched *sched, struct pmc_group *group)
 static void reconcile(struct pmc_sched *sched)
 {
 	struct pmc_selection selection;
+	enum pmc_change change = pmc_slots_plan(sched, &selection);
 	struct pmc_group *group;
 	struct list_head *list;
 
-	if (pmc_slots_plan(sched, &selection) && may_reprogram(sched, &selection)) {
+	/* A restart blinds everyone, so turns wait for as long as a pinned group counts. */
+	if (change == PMC_CHANGE_TURN && pmc_slots_pinned_counting(sched))
+		change = PMC_CHANGE_NONE;
+
+	if (change && may_reprogram(sched, &selection)) {
 		reprogram(sched, &selection);
 		return;
 	}
@@ -334,6 +358,7 @@ int pmc_sched_seize(struct pmc_sched *sched)
 
 	notice_upheaval(sched);
 	pmc_hw_seize(sched->hw);
+	sched->foreign_over = READ_ONCE(sched->hw->foreign_at);
 	if (!pmc_sched_has_groups(sched))
 		pmc_sched_sleep(sched);
 	return 0;
@@ -357,6 +382,8 @@ enum amdgpu_pmc_state pmc_sched_state(struct pmc_sched *sched)
 	case AMDGPU_PMC_GAP_RESET:
 	case AMDGPU_PMC_GAP_PARTITION:
 		return AMDGPU_PMC_STATE_RESET;
+	case AMDGPU_PMC_GAP_LIMITER:
+		return AMDGPU_PMC_STATE_LIMITED;
 	case AMDGPU_PMC_GAP_FAULT:
 		return AMDGPU_PMC_STATE_FAULT;
 	default:

@@ -18,11 +18,13 @@
  * @n_holders: how many
  * @n_claims: that are open on it, orphans included
  * @n_gated: how many of those are gated
+ * @pinned: at least the selects of all pinned groups
  * @orphans: groups opened on a different GPU that once had this address
  * @work: runs while anything wants to count
  * @kick: starts @work from a perf callback
  * @next_turn: in jiffies, when groups that wait may have their turn
  * @next_fold: when counts must be read, lest they wrap
+ * @foreign_over: the last @hw->foreign_at that has been waited out
  * @groups: by class, in the order of their turns
  * @barred: the AMDGPU_PMC_GAP_* of conditions that forbid all register access
  * @gated_gap: see pmc_windows_bar_gated()
@@ -35,11 +37,13 @@ struct pmc_sched {
 	unsigned int n_holders;
 	unsigned int n_claims;
 	unsigned int n_gated;
+	struct pmc_selection pinned;
 	struct list_head orphans;
 	struct delayed_work work;
 	struct irq_work kick;
 	unsigned long next_turn;
 	unsigned long next_fold;
+	unsigned long foreign_over;
 
 	/* Written under both locks. */
 	struct list_head groups[PMC_N_CLASSES];

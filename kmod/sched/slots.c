@@ -89,14 +89,23 @@ bool pmc_selection_has_group(const struct pmc_selection *selection, const struct
 	return true;
 }
 
-bool pmc_slots_pinned_fit(struct pmc_sched *sched)
+/*
+ * Is there room for @claim, the newest of a pinned group, beside all the others?
+ * sched->pinned spares an open the walk over every other claim.  It may still hold
+ * selects whose claims have gone, so a no is checked by making it afresh.
+ */
+bool pmc_slots_pinned_fit(struct pmc_sched *sched, const struct pmc_claim *claim)
 {
 	struct pmc_selection selection = {};
 	struct pmc_group *group;
 
+	if (add_claim(&sched->pinned, claim))
+		return true;
+
 	list_for_each_entry(group, &sched->groups[AMDGPU_PMC_CLASS_PINNED], node)
 		if (!pmc_selection_add_group(&selection, group))
 			return false;
+	sched->pinned = selection;
 	return true;
 }
 
@@ -128,6 +137,18 @@ static bool offer(struct pmc_selection *selection, const struct pmc_group *group
 	return true;
 }
 
+/* What it means for the hardware that @group has been offered the slots. */
+static enum pmc_change change_for(struct pmc_sched *sched, struct pmc_group *group, bool fits)
+{
+	if (!fits) {
+		group->waiting = true;
+		return PMC_CHANGE_NONE;
+	}
+	if (sched->hw->counting && pmc_selection_has_group(pmc_hw_selection(sched->hw), group))
+		return PMC_CHANGE_NONE;
+	return group->waiting ? PMC_CHANGE_TURN : PMC_CHANGE_ARRIVAL;
+}
+
 /**
  * pmc_slots_plan() - give out the slots
  * @sched: with its mutex held
@@ -135,25 +156,38 @@ static bool offer(struct pmc_selection *selection, const struct pmc_group *group
  *
  * Classes go in order, and within each the enabled groups go first.
  *
- * Return: whether a group that got slots is not on the hardware now.
+ * Return: the strongest reason to put @selection on the hardware.
  */
-bool pmc_slots_plan(struct pmc_sched *sched, struct pmc_selection *selection)
+enum pmc_change pmc_slots_plan(struct pmc_sched *sched, struct pmc_selection *selection)
 {
-	const struct pmc_selection *now = pmc_hw_selection(sched->hw);
+	enum pmc_change change = PMC_CHANGE_NONE, next;
 	struct pmc_group *group;
-	bool changes = false;
 	int class, on;
 
 	memset(selection, 0, sizeof(*selection));
 
-	for (class = 0; class < PMC_N_CLASSES; class++)
-		for (on = 1; on >= 0; on--)
-			list_for_each_entry(group, &sched->groups[class], node)
-				if (is_on(group) == on && wants_slots(group) &&
-				    offer(selection, group))
-					changes |= !sched->hw->counting ||
-						   !pmc_selection_has_group(now, group);
-	return changes;
+	for (class = 0; class < PMC_N_CLASSES; class++) {
+		for (on = 1; on >= 0; on--) {
+			list_for_each_entry(group, &sched->groups[class], node) {
+				if (is_on(group) != on || !wants_slots(group))
+					continue;
+				next = change_for(sched, group, offer(selection, group));
+				change = max(change, next);
+			}
+		}
+	}
+	return change;
+}
+
+/* Would a restart of the counters cost a pinned group time? */
+bool pmc_slots_pinned_counting(struct pmc_sched *sched)
+{
+	struct pmc_group *group;
+
+	list_for_each_entry(group, &sched->groups[AMDGPU_PMC_CLASS_PINNED], node)
+		if (is_on(group) && group->placed)
+			return READ_ONCE(sched->hw->counting);
+	return false;
 }
 
 /* Tell a group's claims where they are on the hardware, if at all.  Both locks are held. */
@@ -163,6 +197,7 @@ bool pmc_slots_assign(struct pmc_sched *sched, struct pmc_group *group)
 	struct pmc_claim *claim;
 
 	group->placed = pmc_selection_has_group(selection, group);
+	group->waiting &= !group->placed;
 	list_for_each_entry(claim, &group->claims, node) {
 		claim->counters.slot = group->placed ? pmc_selection_find(selection, claim) : -1;
 		if (!group->placed)

@@ -44,7 +44,8 @@ TEST_F(open, undefined_bits)
 {
 	const uint64_t defined[] = {
 		FIELD_MASK(EVENT) | FIELD_MASK(BLOCK) | FIELD_MASK(SUM) | FIELD_MASK(ACCUM) |
-		FIELD_MASK(ON_REQUEST) | FIELD_MASK(BACKGROUND) | FIELD_MASK(STAGE),
+		FIELD_MASK(ON_REQUEST) | FIELD_MASK(BACKGROUND) | FIELD_MASK(STAGE) |
+		FIELD_MASK(NEEDS_INST) | FIELD_MASK(HAS_INST),
 		FIELD_MASK(INST) | FIELD_MASK(XCC_MASK) | FIELD_MASK(SE_MASK),
 		FIELD_MASK(UNIT_MASK),
 	};
@@ -127,6 +128,50 @@ TEST_F(open, a_per_task_event)
 		EXPECT_EQ(EINVAL, errno);
 	}
 	EXPECT_EQ(accesses, rig_accesses(&rig));
+}
+
+/* Unlike try_event(), this does not expect the GPU to go idle. */
+static int try_beside_others(const struct event *event)
+{
+	int fd = event_open(event, -1);
+
+	return fd < 0 ? fd : close(fd);
+}
+
+TEST_F(open, one_event_through_two_cpus)
+{
+	struct event event = good_event(), other = event, elsewhere = event;
+	int fd;
+
+	if (cpu_count() < 2)
+		SKIP(return, "there is one CPU");
+	elsewhere.cpu = !event.cpu;
+	other.cpu = elsewhere.cpu;
+	other.attr.config++;
+
+	fd = event_open(&event, -1);
+	ASSERT_LE(0, fd);
+	EXPECT_EQ(0, try_beside_others(&event));
+	EXPECT_EQ(-EINVAL, try_beside_others(&elsewhere));
+	EXPECT_EQ(0, try_beside_others(&other));
+	close(fd);
+
+	ASSERT_LE(0, event_open(&elsewhere, -1));
+	EXPECT_EQ(0, try_beside_others(&elsewhere));
+	EXPECT_EQ(-EINVAL, try_beside_others(&event));
+}
+
+/* As PCP's agent reads an alias: terms with no number are left out. */
+TEST_F(open, an_alias_whose_instance_was_never_filled_in)
+{
+	struct event event;
+
+	ASSERT_EQ(0, event_parse(&event, "%s/miss,inst=0/", rig_pmu(&rig, "TCC")));
+	EXPECT_EQ(0, try_event(&event));
+	event.attr.config &= ~FIELD_MASK(HAS_INST);
+	EXPECT_EQ(-EINVAL, try_event(&event));
+	event.attr.config1 |= AMDGPU_PMC_FIELD(INST, 1);
+	EXPECT_EQ(0, try_event(&event));
 }
 
 TEST_F(open, absent_and_harvested_instances)

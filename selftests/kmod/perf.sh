@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Stock perf, as a user types it, on GPU 0.
+# Stock perf of the kernel's own version, as a user types it, on GPU 0.
 # shellcheck source=selftests/tap.sh
 . "$TOP/selftests/tap.sh"
 
@@ -19,7 +19,8 @@ gfx908) miss=19 hit=17 level=42 ;;
 esac
 channels=$(($(gpuwork info xccs) * $(gpuwork info channels)))
 inst=$((73 % channels))
-cpu=$(cat /sys/bus/event_source/devices/amdgpu_tcc_0/cpumask)
+pmus=/bus/event_source/devices
+cpu=$(cat /sys$pmus/amdgpu_tcc_0/cpumask)
 
 # Sets $err to "count unit percentage" for each event, or "time count ..." with -I.
 stat() {
@@ -32,15 +33,58 @@ line() {
 	echo "$err" | sed -n "$1p"
 }
 
+run perf --version
+like "perf is this kernel's own" "$out" "^perf version $(uname -r | cut -d. -f1,2)\."
+
 run perf list amdgpu
 like "perf list shows an indexed event" "$out" 'amdgpu_tcc(_0)?/miss,inst=\?/'
 like "perf list shows its total" "$out" 'amdgpu_tcc(_0)?/miss_sum/'
 like "perf list shows an accumulator" "$out" 'amdgpu_sq(_0)?/inst_level_vmem_accum/'
 
+# With no PMU of ours in sight, and a CPU for which it has no tables, perf lists its own names.
+mkdir -p "$scratch/devices/system" "$scratch$pmus/cpu"
+ln -s /sys/devices/system/cpu "$scratch/devices/system"
+ln -s "/sys$pmus/software" "$scratch$pmus"
+echo 4 >"$scratch$pmus/cpu/type"
+PERF_CPUID=GenuineIntel-6-01-0 SYSFS_PATH=$scratch perf list --raw-dump | tr ' A-Z' '\na-z' \
+	>"$scratch/own"
+like "perf lists its own events" "$(cat "$scratch/own")" '^duration_time$'
+# An older perf lists these only where the CPU can count them.
+printf '%s\n' cycles instructions branches >>"$scratch/own"
+find /sys/module/amdgpu_pmc/events -type f ! -name '*.unit' -printf '%P\n' >"$scratch/aliases"
+is "no alias has one of those names" "$(cut -d/ -f2 "$scratch/aliases" | grep -xFf "$scratch/own")" ""
+is "every alias has a form that ends in _sum, in its block and in the whole GPU" "$(awk -F/ '
+	{ have[$0] }
+	END {
+		for (path in have) {
+			split(path, part, "/")
+			arch = block = part[1]
+			sub(/_.*/, "", arch)
+			sub(/^[^_]*_/, "", block)
+			stem = part[2]
+			if (block == "pmc" || stem ~ /_sum$/)
+				continue
+			if (!((part[1] "/" stem "_sum") in have))
+				sub("^" block "_", "", stem)
+			if (!((part[1] "/" stem "_sum") in have) ||
+			    !((arch "_pmc/" block "_" stem "_sum") in have))
+				print path
+			n++
+		}
+		print (n > 100)
+	}' "$scratch/aliases")" 1
+
+# The guest's CPU has no counters, so perf falls back to a clock.
+accesses=$(gpuwork stat reads)
+run perf record -q -B -N --no-bpf-event --synth=no -o "$scratch/data" -e cycles true
+is "perf record -e cycles works, and leaves the GPU alone" "$status $(gpuwork stat reads)" \
+	"0 $accesses"
+
 stat -e "amdgpu_tcc_0/miss,inst=$inst/" -e amdgpu_tcc_0/miss,inst=0/ -e amdgpu_tcc_0/hit_sum/ \
 	-e amdgpu_sq_0/waves/ -e amdgpu_sq_0/inst_level_vmem_accum/ \
 	-e amdgpu_tcc_0/miss_sum,xcc_mask=1,unit_mask=0x30/ -e amdgpu_tcc_0/event=77,inst=3/ \
-	-e amdgpu_grbm_0/count/ gpuwork 7
+	-e amdgpu_grbm_0/count/ -e amdgpu_sq_0/waves_sum/ -e amdgpu_sq_0/sq_cycles/ \
+	-e amdgpu_sq_0/cycles_sum/ gpuwork 7
 is "one instance" "$(line 1)" "$(gpuwork expect TCC $miss $inst 7)  100.00"
 is "instance zero is not the total" "$(line 2)" "$(gpuwork expect TCC $miss 0 7)  100.00"
 is "a total" "$(line 3)" "$(gpuwork expect TCC $hit sum 7)  100.00"
@@ -50,16 +94,35 @@ is "an accumulator" "$(line 5)" \
 is "masks" "$(line 6)" "$(gpuwork expect TCC $miss sum 7 --xcc-mask 1 --unit-mask 0x30)  100.00"
 is "a raw selector" "$(line 7)" "$(gpuwork expect TCC 77 3 7)  100.00"
 is "a block that rocprof does not index" "$(line 8)" "$(gpuwork expect GRBM 0 sum 7)  100.00"
+is "its events take _sum too" "$(line 9)" "$(line 4)"
+is "an event that perf has a name for keeps its block's" "$(line 10,11 | cut -d' ' -f1 | uniq)" \
+	"$(gpuwork expect SQ 2 sum 7)"
 
 run perf stat -e amdgpu_tcc_0/miss/ true
 check "an indexed event demands its index" test "$status" != 0
 
 stat -a -e task-clock -e '{amdgpu_tcc_0/miss,inst=1/,amdgpu_sq_0/waves/}' \
 	-e '{cpu-clock,amdgpu_tcc_0/hit,inst=2/}' -C "$cpu" gpuwork 3
-is "braces across blocks" "$(line 1,2 | cut -d' ' -f1,3)" \
-	"$(gpuwork expect TCC $miss 1 3) 100.00
-$(gpuwork expect SQ 4 sum 3) 100.00"
+# A newer perf splits that group in two, and sorts them.
+is "braces across blocks' PMUs" "$(line 1,2 | cut -d' ' -f1,3 | sort)" \
+	"$(printf '%s 100.00\n' "$(gpuwork expect TCC $miss 1 3)" "$(gpuwork expect SQ 4 sum 3)" | sort)"
 is "a software leader" "$(line 3)" "$(gpuwork expect TCC $hit 2 3)  100.00"
+
+# With -vv, perf shows the leader of each event that it opens.
+run perf stat -vv -x';' -e '{amdgpu_pmc_0/TCC_HIT_sum/,amdgpu_pmc_0/sq_waves_sum/}' gpuwork 3
+is "the GPU's own PMU has the totals of every block" \
+	"$(echo "$err" | awk -F';' '$3 ~ /^amdgpu/ { print $1, $5 }')" \
+	"$(gpuwork expect TCC $hit sum 3) 100.00
+$(gpuwork expect SQ 4 sum 3) 100.00"
+like "and perf opens them as one group" "$err" 'group_fd [0-9]'
+unlike "without a warning" "$err" 'regrouped'
+
+stat -C 0-1 -e amdgpu_tcc_0/miss_sum/ gpuwork 3
+like "naming several CPUs does not count the GPU on each" "$(line 1)" \
+	"^(<not supported>|$(gpuwork expect TCC $miss sum 3)) "
+stat -r 2 -C $((!cpu)) -e amdgpu_tcc_0/miss_sum/ gpuwork 3
+is "any one CPU will do, also for repeated runs" "$(line 1 | cut -d' ' -f1)" \
+	"$(gpuwork expect TCC $miss sum 3)"
 
 stat -I 100 -e amdgpu_tcc_0/miss,inst=1/ gpuwork 2 --repeat 10 --every 50
 is "the intervals of -I add up to the work, and all are covered" \

@@ -63,6 +63,32 @@ TEST_F(rival, is_noticed_left_alone_and_waited_out)
 	EXPECT_TRUE(client_wait_counts(c));
 }
 
+TEST_F(rival, is_waited_out_by_the_next_client_too)
+{
+	COUNTING_CLIENT(c, variant->flags, 0);
+	uint64_t before;
+
+	ASSERT_EQ(0, file_write("3600000", PARAMETER_DIR "/foreign_quiet_ms"));
+	board_rival_start(rig.board, "TCC", RIVAL_SELECTOR);
+	EXPECT_TRUE(client_wait_stalls(c));
+	client_close(c);
+	board_rival_stop(rig.board);
+	before = writes();
+
+	c = client_simple(&rig, variant->flags, 0);
+	ASSERT_NE(NULL, c);
+	EXPECT_TRUE(client_stalls(c));
+	EXPECT_GAP(c, FOREIGN);
+	ASSERT_EQ(0, gpu_pause(&rig.nl, rig.gpu, "test"));
+	ASSERT_EQ(0, gpu_resume(&rig.nl, rig.gpu, "test"));
+	EXPECT_TRUE(client_stalls(c));
+	EXPECT_STATE(FOREIGN);
+	EXPECT_EQ(before, writes());
+
+	ASSERT_EQ(0, file_write("200", PARAMETER_DIR "/foreign_quiet_ms"));
+	EXPECT_TRUE(client_wait_counts(c));
+}
+
 TEST_F(rival, is_noticed_when_nobody_reads)
 {
 	COUNTING_CLIENT(c, variant->flags, 0);

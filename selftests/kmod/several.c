@@ -108,10 +108,12 @@ TEST_F(several, a_pause_or_a_fault_on_one_spares_the_others)
 }
 
 /* One line of perf stat for all GPUs, and what it should say when those from first on count. */
-static void stock_perf_adds_up(struct __test_metadata *_metadata, unsigned int first)
+static void stock_perf_adds_up(struct __test_metadata *_metadata, unsigned int first, bool repeat)
 {
+	/* A newer perf's plain -r shows only the first of the PMUs that a name stands for. */
+	const char *options = repeat ? "-r 2 -a --per-socket" : "";
+	char output[4096], count[32];
 	uint64_t expected = 0;
-	char output[4096];
 	struct event miss;
 
 	for (unsigned int i = first; i < n_rigs; i++) {
@@ -120,8 +122,10 @@ static void stock_perf_adds_up(struct __test_metadata *_metadata, unsigned int f
 					 BOARD_SUM, UNITS);
 	}
 	EXPECT_EQ(0, command_run(output, sizeof(output),
-				 "perf stat -x, -e amdgpu_tcc/miss_sum/ gpuwork -g all %d", UNITS));
-	EXPECT_TRUE(strtoull(output, NULL, 10) == expected && strstr(output, ",100.00,"))
+				 "printf ,; perf stat -x, %s -e amdgpu_tcc/miss_sum/ gpuwork -g all %d",
+				 options, UNITS));
+	snprintf(count, sizeof(count), ",%ju,", (uintmax_t)expected);
+	EXPECT_TRUE(strstr(output, count) && strstr(output, ",100.00,"))
 		TH_LOG("expected %ju at 100%%, and got: %s", (uintmax_t)expected, output);
 }
 
@@ -130,9 +134,10 @@ TEST_F(several, a_name_without_a_number_covers_all_that_are_alive)
 	struct client *other = client_simple(&rigs[1], 0, 0);
 
 	ASSERT_NE(NULL, other);
-	stock_perf_adds_up(_metadata, 0);
+	stock_perf_adds_up(_metadata, 0, false);
+	stock_perf_adds_up(_metadata, 0, true);
 	ASSERT_EQ(0, amdgpu_unbind(rig.info->address));
-	stock_perf_adds_up(_metadata, 1);
+	stock_perf_adds_up(_metadata, 1, false);
 	EXPECT_TRUE(client_counts(other));
 
 	/* Numbers go by address, bound or not, and so not by the order of binding. */

@@ -200,21 +200,46 @@ TEST_F(share, a_pinned_group_that_cannot_be_placed_is_refused)
 	EXPECT_TRUE(client_counts(second));
 }
 
-TEST_F(share, a_pinned_group_is_on_while_others_take_turns)
+/* Long enough for several turns, had there been any. */
+static bool worker_has_run(uint64_t since)
 {
-	struct client *clients[] = {
-		tcc_client(0, 2, 2), tcc_client(0, 4, 2),
-		tcc_client(variant->flags | CLIENT_PINNED, 0, 2),
-	};
-	struct client *pinned = clients[2];
-	struct turns turns[2] = {};
+	return STAT(WAKEUPS) >= since + 4;
+}
 
-	ASSERT_TRUE(clients[0] && clients[1] && pinned);
-	EXPECT_TRUE(wait_until(all_took_turns(clients, turns, 2)));
-	EXPECT_EQ(0, turns[0].wrong + turns[1].wrong);
+TEST_F(share, turns_wait_while_a_pinned_group_counts)
+{
+	TCC_CLIENT(first, 0, 2, 2);
+	TCC_CLIENT(second, 0, 4, 2);
+	TCC_CLIENT(pinned, variant->flags | CLIENT_PINNED, 0, 2);
+	uint64_t wakeups = STAT(WAKEUPS);
+
+	board_work(rig.board, UNITS);
+	EXPECT_TRUE(wait_until(worker_has_run(wakeups)));
+
+	/* Nor is it restarted to hand on the slots of those that have left. */
+	TCC_CLIENT(last, 0, 6, 2);
+	client_close(first);
+	client_close(second);
+	wakeups = STAT(WAKEUPS);
+	EXPECT_TRUE(wait_until(worker_has_run(wakeups)));
+	board_work(rig.board, UNITS);
 	ASSERT_EQ(0, client_read(pinned));
-	EXPECT_NE(0, pinned->covered);
-	EXPECT_EQ(0, pinned->gaps & AMDGPU_PMC_GAP_SLOTS);
+	EXPECT_TRUE(client_exact(pinned, 2 * UNITS));
+
+	client_close(pinned);
+	EXPECT_TRUE(client_wait_counts(last));
+}
+
+TEST_F(share, the_slots_of_a_closed_pinned_group_can_be_pinned_again)
+{
+	TCC_CLIENT(stays, variant->flags | CLIENT_PINNED, 0, 1);
+
+	for (int i = 1; i <= 7; i += 3) {
+		TCC_CLIENT(c, variant->flags | CLIENT_PINNED, i, 3);
+		EXPECT_EQ(NULL, tcc_client(CLIENT_PINNED, 11, 1));
+		EXPECT_TRUE(client_counts(c));
+		client_close(c);
+	}
 }
 
 TEST_F(share, a_background_group_gives_way_and_comes_back)
