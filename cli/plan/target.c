@@ -5,10 +5,6 @@
 #include "lib/text.h"
 #include "target.h"
 
-/* The same on every GCN and CDNA part. */
-#define SIMDS_PER_CU	4
-#define WAVE_SIZE	64
-
 const struct pmc_catalog *target_find_catalog(const char *arch)
 {
 	for (unsigned int i = 0; i < pmc_n_archs; i++)
@@ -30,20 +26,17 @@ const struct pmc_block_desc *target_block_desc(const struct target *target, unsi
 static void target_shape_block(struct target_block *block, const struct pmc_block_desc *desc,
 			       const struct pmc_product_desc *product)
 {
-	const unsigned int units[] = {
-		[PMC_SCOPE_DEVICE] = desc->units,
-		[PMC_SCOPE_XCC] = desc->units,
-		[PMC_SCOPE_CHANNEL] = desc->units ?: product->channels,
-		[PMC_SCOPE_SE] = 1,
-		[PMC_SCOPE_SH] = product->shs,
-		[PMC_SCOPE_CU] = product->shs * product->cu_positions,
-		[PMC_SCOPE_RB] = product->rbs,
+	const struct pmc_geometry geometry = {
+		.shs = product->shs,
+		.cu_positions = product->cu_positions,
+		.rbs = product->rbs,
+		.channels = product->channels,
 	};
 
 	block->slots = desc->n_slots;
 	block->xccs = desc->scope == PMC_SCOPE_DEVICE ? 1 : product->xccs;
 	block->ses = desc->scope >= PMC_SCOPE_SE ? product->ses : 1;
-	block->units = units[desc->scope];
+	block->units = pmc_block_units(desc, &geometry);
 	if (desc->flags & PMC_BLOCK_OWN_REGS)
 		block->ses = MIN(block->ses, desc->n_rows / desc->n_slots);
 
@@ -169,16 +162,17 @@ static unsigned int target_clock_khz(const struct target *target)
  */
 bool target_constant(const struct target *target, unsigned int i, struct target_constant *constant)
 {
+	const struct pmc_arch_desc *arch = target->catalog->arch;
 	unsigned int cus = target_cus(target), ses = target->n_xccs * target->ses;
 	const struct target_constant constants[] = {
 		{ "XCC_NUM", "XCCs", target->n_xccs },
 		{ "SE_NUM", "shader engines", ses },
 		{ "CU_NUM", "active compute units", cus },
-		{ "SIMD_NUM", "SIMDs of the active compute units", cus * SIMDS_PER_CU },
-		{ "MAX_WAVE_SIZE", "work-items in a wave", WAVE_SIZE },
+		{ "SIMD_NUM", "SIMDs of the active compute units", cus * arch->simds },
+		{ "MAX_WAVE_SIZE", "work-items in a wave", arch->lanes },
 		{ "CLOCK_KHZ", "rate of TIMER_CLOCK, in kHz", target_clock_khz(target) },
 		{ "GPIN_000", "ASIC type, as AMD's OpenGL driver numbers it", 0 },
-		{ "GPIN_001", "SIMDs", cus * SIMDS_PER_CU },
+		{ "GPIN_001", "SIMDs", cus * arch->simds },
 		{ "GPIN_002", "quad pipes, as AMD's OpenGL driver counts them", 0 },
 		{ "GPIN_003", "render backends", target_present(target, AMDGPU_PMC_BLOCK_DB, -1) },
 		{ "GPIN_004", "SPIs", ses },

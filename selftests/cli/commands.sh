@@ -113,7 +113,7 @@ plan --arch=gfx942 -gpu 0|invalid option -- .g.* Try .pmcctl plan --help
 plan --pack=yes|'--pack' doesn't allow
 plan --help=me|'--help' doesn't allow
 plan -e A --index=round|--index takes flat or unit
-plan -e A --arch gfx1100|unknown architecture "gfx1100".* gfx942 .*MI300A
+plan -e A --arch gfx1010|unknown architecture "gfx1010".* gfx942 .*MI300A
 list a b|give one pattern
 END
 

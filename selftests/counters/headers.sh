@@ -11,7 +11,7 @@ counters_dump >>"$scratch/tables"
 compare() {
 	arch=$1 lacking=$2
 	shift 2
-	(cd "$headers" && cat "$@") | grep -E 'PERF|GFX_INDEX|CLOCK_COUNT|MC_CONFIG' |
+	(cd "$headers" && cat "$@") | grep -E 'PERF|GFX_INDEX|CLOCK_COUNT|MC_CONFIG|MGCG_OVERRIDE|SAFE_MODE' |
 		awk -v arch="$arch" -f headers.awk - "$scratch/tables" >"$scratch/found"
 	is "$arch: offsets and fields are the headers'" "$(grep ^wrong "$scratch/found")" ""
 	is "$arch: the headers have all but the known exceptions" \
@@ -34,6 +34,11 @@ compare gfx90a "" gc/gc_9_4_2_offset.h gc/gc_9_4_2_sh_mask.h
 for arch in gfx942 gfx950; do
 	compare $arch RLC_PERFMON_CLK_CNTL gc/gc_9_4_3_offset.h gc/gc_9_4_3_sh_mask.h
 done
+compare gfx1030 "" gc/gc_10_3_0_offset.h gc/gc_10_3_0_sh_mask.h
+compare gfx1100 "" gc/gc_11_0_0_offset.h gc/gc_11_0_0_sh_mask.h
+compare gfx1151 "" gc/gc_11_5_0_offset.h gc/gc_11_5_0_sh_mask.h
+# These headers have the register under three other names, one for each block that takes it.
+compare gfx1201 CP_PERFMON_CNTL gc/gc_12_0_0_offset.h gc/gc_12_0_0_sh_mask.h
 
 is "every architecture was compared" "$(sort "$scratch/covered")" "$(cut -f2 "$scratch/tables" | sort -u)"
 tap_done

@@ -6,7 +6,8 @@
 need_shared
 
 reference=$SHARED/reference
-counters_dump >"$scratch/dump"
+# RDNA has reference tables of its own: see rdna.sh.
+counters_dump | grep -vP '^\w+\tgfx1\d{3}\t' >"$scratch/dump"
 
 # Rows of one kind, without the blocks that the reference has no registers for.
 ours() {
