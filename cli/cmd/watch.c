@@ -97,12 +97,15 @@ static const struct argp watch_argp = {
 static bool metric_is_amount(const struct plan_value *value, unsigned int n_events)
 {
 	__u64 *counts = xcalloc(n_events + 1, sizeof(*counts));
+	double firmware[FIRMWARE_NAMES];
 	struct number result[2];
 
 	for (unsigned int times = 1; times <= 2; times++) {
 		for (unsigned int e = 0; e < n_events; e++)
 			counts[e] = times * (1000003ULL + 101ULL * e * e);
-		result[times - 1] = plan_evaluate(value, counts, times);
+		for (unsigned int f = 0; f < FIRMWARE_NAMES; f++)
+			firmware[f] = (f < FIRMWARE_NAME_AMOUNTS ? times : 1) * (1009.0 + f);
+		result[times - 1] = plan_evaluate_with(value, counts, times, firmware);
 	}
 	free(counts);
 	return result[0].kind && result[1].kind && fabs(result[1].real / result[0].real - 2) < 1e-6;
@@ -117,7 +120,8 @@ static void record_make_rate(struct record *record, struct pool *pool,
 	    !metric_is_amount(record->source, reading->n))
 		return;
 
-	record->value.number = number_real(record->value.number.real / reading->seconds);
+	record->value.number = number_real(record->value.number.real /
+					   reading_seconds(reading, record->source));
 	record->unit = pool_printf(pool, "%s/s", record->source->unit_name ?: "");
 }
 

@@ -36,6 +36,11 @@ enum mark {
 
 	MARK_FALSE_ZERO		= 1 << 15,	/* the block may need a command packet */
 	MARK_PASSES_DIFFER	= 1 << 16,	/* they ran different dispatches of the kernel */
+
+	/* Of firmware's figures. */
+	MARK_NO_FIRMWARE	= 1 << 28,	/* it lacks the figure, so there is no value */
+	MARK_COARSE		= 1 << 29,	/* the time was too short for them */
+	MARK_WHOLE_GPU		= 1 << 30,	/* the device is a partition */
 };
 
 /* These bear only on values that are PLAN_GATED. */

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "firmware_meter.h"
 #include "gpu/explain.h"
 #include "gpu/timer.h"
 #include "meters.h"
@@ -129,6 +130,8 @@ static int meters_try_pass(struct meters *meters, unsigned int pass, enum amdgpu
 		/* The PMU moves when its CPU goes offline, so ask anew for each pass. */
 		*gpu = meter_look(m, meters->machine.netlink);
 		err = group_open(&m->group, gpu, m->pass->events, m->pass->n_events, class);
+		if (m->pass->flags & PLAN_FIRMWARE && meters->subject != COVERAGE_DISPATCH)
+			m->firmware = firmware_meter_new(m->device);
 	}
 	if (err)
 		meters_close_pass(meters);
@@ -171,6 +174,8 @@ void meters_close_pass(struct meters *meters)
 	for (unsigned int i = 0; i < meters->n; i++) {
 		group_close(meters->each[i].group);
 		meters->each[i].group = NULL;
+		free(meters->each[i].firmware);
+		meters->each[i].firmware = NULL;
 		meters->each[i].pass = NULL;
 		meters->each[i].reading = (struct reading){ };
 	}
@@ -210,6 +215,10 @@ int meters_read_one(struct meters *meters, unsigned int i)
 
 	coverage_excuse(meters->coverage);
 	meter->reading = meter->group->reading;
+	if (meter->firmware) {
+		firmware_meter_read(meter->firmware);
+		meter->reading.firmware = &meter->firmware->reading;
+	}
 	meter->time = (meter->group->latched - meter->began) / NSEC_PER_SEC;
 	meter_mark(meters, i);
 	meter->since = clock_now();
@@ -269,9 +278,17 @@ void meters_warn_not_counting(const struct meters *meters)
 	}
 }
 
+void meters_poll(struct meters *meters)
+{
+	coverage_poll(meters->coverage);
+	for (unsigned int i = 0; i < meters->n; i++)
+		if (meters->each[i].firmware)
+			firmware_meter_poll(meters->each[i].firmware);
+}
+
 static void meters_serve(void *meters)
 {
-	coverage_poll(((struct meters *)meters)->coverage);
+	meters_poll(meters);
 }
 
 struct waiter meters_waiter(struct meters *meters)

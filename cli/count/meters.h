@@ -16,6 +16,7 @@ struct meter {
 
 	/* Private. */
 	struct group *group;
+	struct firmware_meter *firmware;	/* NULL unless the pass needs it */
 	__u64 began, since;
 	bool stale;
 };
@@ -58,7 +59,8 @@ void meters_warn_not_counting(const struct meters *meters);
 int meters_read(struct meters *meters);
 int meters_read_one(struct meters *meters, unsigned int i);
 
-/* For the waits between reads, in which the GPUs' users must be watched. */
+/* For the waits between reads, in which the GPUs' users and firmware must be watched. */
+void meters_poll(struct meters *meters);
 struct waiter meters_waiter(struct meters *meters);
 
 #endif /* PMCCTL_METERS_H */

@@ -6,6 +6,12 @@
 #include "marks.h"
 #include "plan/plan.h"
 
+struct firmware_reading {
+	double values[FIRMWARE_NAMES];	/* NaN for those that the GPU lacks */
+	double seconds, counted;	/* the time covered, and its share of the whole */
+	__u32 flags;			/* enum mark */
+};
+
 struct reading {
 	__u64 *counts;			/* of a pass's events, in their order; never scaled */
 	unsigned int n;
@@ -13,6 +19,7 @@ struct reading {
 	double seconds;			/* for formulas: the time covered, or that a dispatch ran */
 	__u64 silent;			/* a bit for each block that may show a false zero */
 	struct marks marks;
+	const struct firmware_reading *firmware;	/* or NULL */
 };
 
 /* A value, with all that must be said of it.  Start from { }. */
@@ -30,6 +37,9 @@ static inline bool reading_has_counts(const struct reading *reading)
 
 /* The figure has the marks that bear on @value.  With NULL it has them all, and no number. */
 struct figure reading_evaluate(const struct reading *reading, const struct plan_value *value);
+
+/* The time that @value was measured over. */
+double reading_seconds(const struct reading *reading, const struct plan_value *value);
 
 /* Adds a dispatch's reading to @sum, which starts as { } and takes its memory from @pool. */
 void reading_add(struct reading *sum, const struct reading *reading, struct pool *pool);

@@ -108,7 +108,7 @@ static void session_serve(void *data)
 {
 	struct session *session = data;
 
-	coverage_poll(session->meters->coverage);
+	meters_poll(session->meters);
 	if (session->server)
 		server_serve(session->server);
 }

@@ -3,10 +3,10 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "firmware.h"
+#include "lib/clock.h"
 
 #define JOULES_PER_COUNT	(1.0 / 65536)
 #define TICKS_PER_SECOND	1000
@@ -284,15 +284,11 @@ void firmware_init(struct firmware *firmware, const char *address)
 /* Whether a read now would keep an idle GPU from falling asleep. */
 static bool is_too_soon(struct firmware *firmware)
 {
-	struct timespec now;
+	__u64 now_ms = clock_now() / NSEC_PER_MSEC;
 	long delay_ms;
-	__u64 now_ms;
 
 	if (!attribute_starts(firmware->address, "power/control", "auto"))
 		return false;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	now_ms = now.tv_sec * 1000ULL + now.tv_nsec / 1000000;
 	if (now_ms < firmware->next_read)
 		return true;
 	delay_ms = attribute_number(firmware->address, "power/autosuspend_delay_ms");
@@ -318,6 +314,13 @@ void firmware_update(struct firmware *firmware, bool kept_awake)
 		firmware_take(firmware, table, size);
 	else
 		set_state(firmware, FIRMWARE_UNREADABLE);
+}
+
+void firmware_clear_totals(struct firmware *firmware)
+{
+	memset(firmware->values, 0, FIRMWARE_TOTALS * sizeof(firmware->values[0]));
+	firmware->covered = 0;
+	firmware->uncovered = 0;
 }
 
 bool firmware_has(const struct firmware *firmware, enum firmware_figure figure, unsigned int i)

@@ -67,6 +67,9 @@ void firmware_update(struct firmware *firmware, bool kept_awake);
 /* What firmware_update() does with the bytes that it read. */
 void firmware_take(struct firmware *firmware, const void *table, size_t size);
 
+/* The totals and their times start again from 0, as of the last update. */
+void firmware_clear_totals(struct firmware *firmware);
+
 /* A total stays once it has been seen.  A level is there only while the state is FIRMWARE_OK. */
 bool firmware_has(const struct firmware *firmware, enum firmware_figure figure, unsigned int i);
 

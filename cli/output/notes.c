@@ -103,6 +103,7 @@ static const struct note {
 	{ MARK_SHARED_FILTERED, "shared", "shared: process ", put_filtered },
 	{ MARK_SHARED_PARTITIONS, "shared",
 	  "shared: the dispatch had one partition, and --gpu counts them all", NULL },
+	{ MARK_WHOLE_GPU, "shared", "shared: firmware measures all partitions together", NULL },
 	{ MARK_UNWATCHED, "unwatched",
 	  "unwatched: pmcctl could not watch the GPU's queues all the time, so this may be blind or shared",
 	  NULL },
@@ -111,6 +112,10 @@ static const struct note {
 	  NULL },
 	{ MARK_PASSES_DIFFER, "passes-differ",
 	  "passes differ: they did not run the same dispatches of this kernel", NULL },
+	{ MARK_NO_FIRMWARE, "no-firmware",
+	  "not available: firmware does not give this figure on this GPU and driver, nor for a single dispatch",
+	  NULL },
+	{ MARK_COARSE, "coarse", "coarse: firmware's figures need at least 100 ms", NULL },
 };
 
 char *notes_text(const struct figure *figure)

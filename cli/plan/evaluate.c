@@ -37,7 +37,7 @@ static long double evaluate_operator(enum formula_code code, long double a, long
 
 /* long double holds a 64-bit count exactly, so that differences lose nothing. */
 static long double evaluate_ops(const struct formula_op *ops, unsigned int n, const __u64 *counts,
-				double seconds)
+				double seconds, const double *firmware)
 {
 	long double stack[FORMULA_MAX_OPS], top = NAN;
 	unsigned int depth = 0;
@@ -54,6 +54,10 @@ static long double evaluate_ops(const struct formula_op *ops, unsigned int n, co
 			stack[depth++] = top;
 			top = op->code == OP_NUMBER ? op->number : seconds;
 			break;
+		case OP_FIRMWARE:
+			stack[depth++] = top;
+			top = firmware ? firmware[op->figure] : NAN;
+			break;
 		case OP_NEGATE:
 			top = -top;
 			break;
@@ -64,7 +68,8 @@ static long double evaluate_ops(const struct formula_op *ops, unsigned int n, co
 	return top;
 }
 
-struct number plan_evaluate(const struct plan_value *value, const __u64 *counts, double seconds)
+struct number plan_evaluate_with(const struct plan_value *value, const __u64 *counts, double seconds,
+				 const double *firmware)
 {
 	const struct formula_op *op = value->ops;
 
@@ -72,5 +77,18 @@ struct number plan_evaluate(const struct plan_value *value, const __u64 *counts,
 		return number_integer(evaluate_fold(op->fold, counts));
 	if (value->integer && op->code == OP_NUMBER && !isnan(op->number))
 		return number_integer(op->number);
-	return number_real(evaluate_ops(op, value->n_ops, counts, seconds));
+	return number_real(evaluate_ops(op, value->n_ops, counts, seconds, firmware));
+}
+
+struct number plan_evaluate(const struct plan_value *value, const __u64 *counts, double seconds)
+{
+	return plan_evaluate_with(value, counts, seconds, NULL);
+}
+
+bool plan_value_has_counts(const struct plan_value *value)
+{
+	for (unsigned int i = 0; i < value->n_ops; i++)
+		if (value->ops[i].code == OP_FOLD)
+			return true;
+	return false;
 }

@@ -221,6 +221,10 @@ static int events_of_value(struct events *events, struct plan_value *value, unsi
 	for (unsigned int i = 0; i < value->n_ops; i++) {
 		struct formula_op *op = &value->ops[i];
 
+		if (op->code == OP_FIRMWARE) {
+			value->flags |= PLAN_FIRMWARE;
+			events->pass->flags |= PLAN_FIRMWARE;
+		}
 		if (op->code != OP_TERM || term_round(&op->term) != round)
 			continue;
 		op->fold = events_fold(events, &op->term);

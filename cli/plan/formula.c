@@ -318,6 +318,12 @@ static int symbol_compile(struct symbols *symbols, struct symbol *symbol, const 
 		return parse_emit(&p, (struct formula_op){ .code = OP_TERM, .term = *term });
 	}
 
+	if (!name->own && !name->metric->formula)
+		return parse_emit(&p, (struct formula_op){
+			.code = OP_FIRMWARE,
+			.figure = name->metric - firmware_names,
+		});
+
 	p.s = name->own ? name->own->formula : name->metric->formula;
 	p.at = name->own ? &name->own->at : at;
 	if (parse_expr(&p))

@@ -13,6 +13,7 @@ enum formula_code {
 	OP_FOLD,
 	OP_NUMBER,	/* NaN if it is not known */
 	OP_SECONDS,
+	OP_FIRMWARE,
 	OP_NEGATE,
 	OP_ADD = '+',
 	OP_SUBTRACT = '-',
@@ -34,6 +35,7 @@ struct formula_op {
 		struct term term;
 		const struct formula_fold *fold;
 		double number;
+		enum firmware_name figure;
 	};
 };
 

@@ -294,7 +294,8 @@ bool name_find(const struct target *target, const struct spec *spec, const char 
 	       name_find_constant(target, text, name) ||
 	       name_find_own(spec, text, false, name) ||
 	       name_set_metric(name, name_loose_metric(catalog->metrics, catalog->n_metrics, text)) ||
-	       name_set_metric(name, name_loose_metric(name_clock_metrics, n_clock, text));
+	       name_set_metric(name, name_loose_metric(name_clock_metrics, n_clock, text)) ||
+	       name_set_metric(name, name_loose_metric(firmware_names, FIRMWARE_NAMES, text));
 }
 
 bool name_find_raw(const struct target *target, const char *text, unsigned int selector,

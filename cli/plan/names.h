@@ -3,6 +3,7 @@
 #ifndef PMCCTL_NAMES_H
 #define PMCCTL_NAMES_H
 
+#include "firmware_names.h"
 #include "slots.h"
 #include "spec/spec.h"
 

@@ -128,6 +128,8 @@ static void script_put_op(const struct script *script, const struct formula_op *
 		script_put_fold(script, op->fold, file);
 	} else if (op->code == OP_SECONDS) {
 		fputs("SECONDS", file);
+	} else if (op->code == OP_FIRMWARE) {
+		fprintf(file, "(firmware's %s, which perf lacks)", firmware_names[op->figure].name);
 	} else if (op->code == OP_NUMBER) {
 		fprintf(file, isnan(op->number) ? "unknown" : "%.15g", op->number);
 	} else if (op->code == OP_NEGATE) {

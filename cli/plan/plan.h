@@ -3,6 +3,7 @@
 #ifndef PMCCTL_PLAN_H
 #define PMCCTL_PLAN_H
 
+#include "firmware_names.h"
 #include "lib/number.h"
 #include "spec/spec.h"
 #include "target.h"
@@ -13,6 +14,8 @@
 #define PLAN_GATED		0x1	/* sees only queues that opted in */
 #define PLAN_NEEDS_PACKET	0x2	/* its block may stay at zero */
 #define PLAN_LEVEL		0x4	/* a level's net rise, which is no monotonic count */
+/* Of a value that rests on firmware's figures, and of its pass. */
+#define PLAN_FIRMWARE		0x100
 
 /*
  * An event of the PMU amdgpu_pmc_<n>.  XCCs are already the whole GPU's.  Add
@@ -103,6 +106,11 @@ void plan_free(struct plan *plan);
  * gathered over @seconds.
  */
 struct number plan_evaluate(const struct plan_value *value, const __u64 *counts, double seconds);
+/* Whether it rests on any counter. */
+bool plan_value_has_counts(const struct plan_value *value);
+/* plan_evaluate() with firmware's figures, by enum firmware_name.  NULL leaves them unknown. */
+struct number plan_evaluate_with(const struct plan_value *value, const __u64 *counts, double seconds,
+				 const double *firmware);
 
 /* Prints perf stat commands for GPU @gpu.  The plan's spec must be literal. */
 void plan_print_perf(const struct plan *plan, unsigned int gpu, FILE *file);

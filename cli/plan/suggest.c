@@ -61,6 +61,8 @@ static void suggest_gather(struct suggestions *s, const struct target *target,
 	for (unsigned int i = 0; i < name_n_clock_metrics; i++)
 		if (target->blocks[AMDGPU_PMC_BLOCK_TIMER].slots)
 			suggest_offer(s, name_clock_metrics[i].name, false);
+	for (unsigned int i = 0; i < FIRMWARE_NAMES; i++)
+		suggest_offer(s, firmware_names[i].name, false);
 	for (unsigned int i = 0; target_constant(target, i, &constant); i++)
 		suggest_offer(s, constant.name, false);
 }
