@@ -20,6 +20,7 @@ static const struct {
 	{ "clocks", doctor_clocks },
 	{ "width", doctor_width },
 	{ "work", doctor_work },
+	{ "hbm", doctor_hbm },
 	{ "packets", doctor_packets },
 	{ "rocprofv3", doctor_compare },
 };
@@ -143,7 +144,7 @@ static error_t doctor_option(int key, char *arg, struct argp_state *state)
 static const struct argp_option options[] = {
 	{ "output", 'o', "FILE", 0, "Write the report there", 0 },
 	{ "only", OPT_ONLY, "STAGE,...", 0,
-	  "Run only these of setup, clocks, width, work, packets and rocprofv3", 0 },
+	  "Run only these of setup, clocks, width, work, hbm, packets and rocprofv3", 0 },
 	{ "soak", OPT_SOAK, "SECONDS", 0, "Let counters run this long, to test their upper bits",
 	  0 },
 	{ }

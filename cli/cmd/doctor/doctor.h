@@ -71,6 +71,7 @@ void doctor_findings(struct doctor *d);
 void doctor_clocks(struct doctor *d);
 void doctor_width(struct doctor *d);
 void doctor_work(struct doctor *d);
+void doctor_hbm(struct doctor *d);
 void doctor_packets(struct doctor *d);
 void doctor_compare(struct doctor *d);
 
