@@ -14,7 +14,8 @@ passes_of() {
 	gfx90a:roofline | gfx908:memory | gfx90a:memory | gfx942:memory | gfx950:memory) echo 2 ;;
 	gfx908:profile) echo 2 ;;
 	*:profile) echo 5 ;;
-	*:roofline | *:memory) echo 3 ;;
+	gfx908:monitor-full) echo 2 ;;
+	*:roofline | *:memory | *:monitor-full) echo 3 ;;
 	*) echo 1 ;;
 	esac
 }
@@ -38,7 +39,7 @@ done
 
 for arch in gfx90a gfx942 gfx950; do
 	is "$arch has every preset" "$(names preset $arch | xargs)" "channels compute latency lds \
-memory monitor occupancy profile roofline roofline-fp32 roofline-fp64 roofline-ml"
+memory monitor monitor-full occupancy profile roofline roofline-fp32 roofline-fp64 roofline-ml"
 done
 
 for arch in gfx942 gfx950; do
