@@ -14,6 +14,9 @@ says_nothing() {
 
 check "promtool accepts the rules" promtool check rules --lint-fatal "$files"/prometheus/*.yml
 check "the rules give known answers" promtool test rules "$here/rules.yml"
+check "each alert fires when it should, and only then" promtool test rules "$here/alerts.yml"
+is "and has such a test" "$(sed -n 's/.*- alert: AmdgpuPmc//p' "$files"/prometheus/*.yml)" \
+	"$(sed -n 's/^  - name: //p' "$here/alerts.yml")"
 says_nothing "yamllint" yamllint --strict -d '{extends: default, rules: {line-length: {max: 120}}}' \
 	"$files"/prometheus/*.yml "$files"/kubernetes/*.yaml
 says_nothing "shellcheck" shellcheck "$files"/slurm/* "$files/completion/pmcctl"
@@ -50,7 +53,7 @@ is "counters, in a list and in any case" "$(completes 'pmcctl run -e SQ_WAVES,tc
 	SQ_WAVES,TCC_BUBBLE
 is "metrics" "$(completes 'pmcctl plan -e L2CacheHitR')" L2CacheHitRate
 is "of the architecture given" "$(completes 'pmcctl plan --arch gfx6 -e TCC_MC_RD')" TCC_MC_RDREQ
-is "presets" "$(completes 'pmcctl serve -i @mon')" @monitor
+is "presets" "$(completes 'pmcctl serve -i @monitor-')" @monitor-full
 is "architectures" "$(completes 'pmcctl list --arch gfx95')" gfx950
 like "the command after --" "$(completes 'pmcctl hold -- fleet_cl')" '^fleet_client'
 

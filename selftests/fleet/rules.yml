@@ -109,3 +109,200 @@ tests:
       - expr: '{__name__=~"partition:.*"}'
         eval_time: 3m
         exp_samples: []
+
+  - name: exact bytes, and no estimate twice where a GPU has events of two kinds
+    interval: 10s
+    input_series:
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="a",group="tcc"}
+        values: 0+5x20
+      - series: amdgpu_pmc_tcc_ea_rdreq_total{pci_address="a",group="tcc"}
+        values: 0+500x20
+      - series: amdgpu_pmc_tcc_ea_rdreq_32b_total{pci_address="a",group="tcc"}
+        values: 0+100x20
+      - series: amdgpu_pmc_tcc_ea_wrreq_total{pci_address="a",group="tcc"}
+        values: 0+50x20
+      - series: amdgpu_pmc_tcc_ea_wrreq_64b_total{pci_address="a",group="tcc"}
+        values: 0+5x20
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="b",group="tcc"}
+        values: 0+5x20
+      - series: amdgpu_pmc_tcc_ea0_rdreq_total{pci_address="b",group="tcc"}
+        values: 0+500x20
+      - series: amdgpu_pmc_tcc_ea0_rdreq_32b_total{pci_address="b",group="tcc"}
+        values: 0+100x20
+      - series: amdgpu_pmc_tcc_bubble_total{pci_address="b",group="tcc"}
+        values: 0+50x20
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="c",group="tcc"}
+        values: 0+5x20
+      - series: amdgpu_pmc_tcc_ea0_rdreq_total{pci_address="c",group="tcc"}
+        values: 0+500x20
+      - series: amdgpu_pmc_tcc_ea0_rdreq_32b_total{pci_address="c",group="tcc"}
+        values: 0+100x20
+      - series: amdgpu_pmc_tcc_ea0_rdreq_128b_total{pci_address="c",group="tcc"}
+        values: 0+250x20
+      - series: amdgpu_pmc_tcc_ea0_wrreq_total{pci_address="c",group="tcc"}
+        values: 0+50x20
+      - series: amdgpu_pmc_tcc_ea0_wrreq_64b_total{pci_address="c",group="tcc"}
+        values: 0+10x20
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="c",group="tcc-2"}
+        values: 0+5x20
+      - series: amdgpu_pmc_tcc_ea0_wrreq_write_dram_32b_total{pci_address="c",group="tcc-2"}
+        values: 0+5x20
+    promql_expr_test:
+      - expr: round(partition:amdgpu_pmc_fabric_read_bytes:rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 5760}
+          - {labels: '{pci_address="b"}', value: 6400}
+          - {labels: '{pci_address="c"}', value: 8960}
+      - expr: round(partition:amdgpu_pmc_fabric_write_bytes:rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 352}
+          - {labels: '{pci_address="c"}', value: 384}
+      - expr: round(partition:amdgpu_pmc_fabric_write_estimated_bytes:rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 640}
+          - {labels: '{pci_address="c"}', value: 32}
+
+  - name: the rest of @monitor-full, on 10 CUs of an MI100 at 1 kHz
+    interval: 10s
+    input_series:
+      - series: amdgpu_pmc_gpu_info{pci_address="a",arch="gfx908"}
+        values: 1+0x20
+      - series: amdgpu_pmc_xccs{pci_address="a"}
+        values: 1+0x20
+      - series: amdgpu_pmc_compute_units{pci_address="a"}
+        values: 10+0x20
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="a",group="grbm"}
+        values: 0+5x20
+      - series: amdgpu_pmc_grbm_count_total{pci_address="a",group="grbm"}
+        values: 0+5000x20
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="a",group="tcc"}
+        values: 0+5x20
+      - series: amdgpu_pmc_tcc_ea0_rdreq_total{pci_address="a",group="tcc"}
+        values: 0+500x20
+      - series: amdgpu_pmc_tcc_ea0_rdreq_32b_total{pci_address="a",group="tcc"}
+        values: 0+100x20
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="a",group="sq"}
+        values: 0+5x20
+      - series: amdgpu_pmc_sq_wave_cycles_total{pci_address="a",group="sq"}
+        values: 0+250000x20
+      - series: amdgpu_pmc_sq_busy_cu_cycles_total{pci_address="a",group="sq"}
+        values: 0+40000x20
+      - series: amdgpu_pmc_sq_lds_idx_active_total{pci_address="a",group="sq"}
+        values: 0+10000x20
+      - series: amdgpu_pmc_sq_lds_bank_conflict_total{pci_address="a",group="sq"}
+        values: 0+1000x20
+      - series: amdgpu_pmc_sq_insts_valu_add_f32_total{pci_address="a",group="sq"}
+        values: 0+5x20
+      - series: amdgpu_pmc_sq_insts_valu_mul_f32_total{pci_address="a",group="sq"}
+        values: 0+50x20
+      - series: amdgpu_pmc_sq_insts_valu_fma_f32_total{pci_address="a",group="sq"}
+        values: 0+500x20
+      - series: amdgpu_pmc_sq_insts_valu_trans_f32_total{pci_address="a",group="sq"}
+        values: 0+5000x20
+    promql_expr_test:
+      - expr: round(100 * partition:amdgpu_pmc_occupancy:ratio_rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 50}
+      - expr: round(100 * partition:amdgpu_pmc_cu_busy:ratio_rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 80}
+      - expr: round(100 * partition:amdgpu_pmc_lds_busy:ratio_rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 20}
+      - expr: round(100 * partition:amdgpu_pmc_lds_bank_conflict:ratio_rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 10}
+      - expr: round(partition:amdgpu_pmc_fabric_read_bytes:rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 5760}
+      - expr: round(partition:amdgpu_pmc_fabric_read_estimated_bytes:rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 6400}
+      - expr: round(partition:amdgpu_pmc_vector_operations:rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a",type="f32"}', value: 77504}
+
+  - name: idle, 90 s of work that was not counted, and idle again give no 0 for that time
+    interval: 10s
+    input_series:
+      - series: amdgpu_pmc_gpu_info{pci_address="a",arch="gfx942"}
+        values: 1+0x20
+      - series: amdgpu_pmc_xccs{pci_address="a"}
+        values: 1+0x20
+      - series: amdgpu_pmc_compute_units{pci_address="a"}
+        values: 10+0x20
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="a",group="grbm"}
+        values: 0+5x20
+      - series: amdgpu_pmc_grbm_count_total{pci_address="a",group="grbm"}
+        values: 0+5000x20
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="a",group="sq"}
+        values: 0+10x6 60+0x8 70+10x6
+      - series: amdgpu_pmc_missed_seconds_total{pci_address="a",group="sq"}
+        values: 0+0x6 10+10x8 90+0x6
+      - series: amdgpu_pmc_sq_wave_cycles_total{pci_address="a",group="sq"}
+        values: 7+0x22
+    promql_expr_test:
+      - expr: sum(partition:amdgpu_pmc_occupancy:ratio_rate1m)
+        eval_time: 1m
+        exp_samples:
+          - {labels: '{}', value: 0}
+      - expr: max_over_time(partition:amdgpu_pmc_occupancy:ratio_rate1m[130s])
+        eval_time: 200s
+        exp_samples: []
+
+  - name: firmware's figures
+    interval: 10s
+    input_series:
+      - series: amdgpu_pmc_firmware_counted_seconds_total{pci_address="a"}
+        values: 0+10x20
+      - series: amdgpu_pmc_energy_joules_total{pci_address="a"}
+        values: 0+3000x20
+      - series: amdgpu_pmc_hbm_active_seconds_total{pci_address="a"}
+        values: 0+4x20
+      - series: amdgpu_pmc_hbm_estimated_bytes_total{pci_address="a"}
+        values: 0+900x20
+      - series: amdgpu_pmc_xgmi_bytes_total{pci_address="a",link="0",direction="read"}
+        values: 0+10x20
+      - series: amdgpu_pmc_xgmi_bytes_total{pci_address="a",link="1",direction="read"}
+        values: 0+20x20
+      - series: amdgpu_pmc_xgmi_bytes_total{pci_address="a",link="1",direction="write"}
+        values: 0+70x20
+      - series: amdgpu_pmc_throttle_seconds_total{pci_address="a",cause="power"}
+        values: 0+2x20
+      - series: amdgpu_pmc_hbm_activity_ratio{pci_address="a"}
+        values: 1+0x20
+      - series: amdgpu_pmc_hbm_activity_ratio{pci_address="mi100"}
+        values: 0.25+0x20
+    promql_expr_test:
+      - expr: round(gpu:amdgpu_pmc_power_watts:rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 300}
+      - expr: round(100 * gpu:amdgpu_pmc_hbm_active:ratio_rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 40}
+          - {labels: '{pci_address="mi100"}', value: 25}
+      - expr: round(gpu:amdgpu_pmc_hbm_estimated_bytes:rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 90}
+      - expr: round(gpu:amdgpu_pmc_xgmi_bytes:rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a",direction="read"}', value: 3}
+          - {labels: '{pci_address="a",direction="write"}', value: 7}
+      - expr: round(100 * gpu:amdgpu_pmc_throttled:ratio_rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a",cause="power"}', value: 20}
