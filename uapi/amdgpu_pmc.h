@@ -291,6 +291,9 @@ enum amdgpu_pmc_state {
 #define AMDGPU_PMC_FEATURE_FORCE_EN	  0x10	/* the force_en parameter is in effect */
 #define AMDGPU_PMC_FEATURE_STEADY_INDEX	  0x20	/* the index stayed put while the GPU worked */
 
+/* Known from the start: per-wave events see every KFD queue, or else have a gap. */
+#define AMDGPU_PMC_FEATURE_ALL_QUEUES	  0x10000
+
 enum amdgpu_pmc_block_attr {
 	AMDGPU_PMC_BLOCK_A_UNSPEC,
 	AMDGPU_PMC_BLOCK_A_ID,		/* u32: enum amdgpu_pmc_block */

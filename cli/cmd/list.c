@@ -147,7 +147,7 @@ static void list_metrics(struct listing *list, const struct spec *own)
 		if (list->target->blocks[AMDGPU_PMC_BLOCK_TIMER].slots)
 			list_metric(list, &name_clock_metrics[i]);
 
-	list_section(list, xstrdup("Firmware's figures: of the whole GPU, where it and its driver have them"));
+	list_section(list, xstrdup("Firmware's figures, of a whole GPU that has them"));
 	for (unsigned int i = 0; i < FIRMWARE_NAMES; i++)
 		list_metric(list, &firmware_names[i]);
 

@@ -32,7 +32,8 @@ static void evaluate_firmware(struct figure *figure, const struct reading *readi
 
 	if (firmware)
 		figure->number = plan_evaluate_with(value, reading->counts,
-						    reading_seconds(reading, value), firmware->values);
+						    reading_seconds(reading, value),
+						    firmware->values);
 	if (firmware && figure->number.kind) {
 		figure->marks.flags |= firmware->flags;
 		figure->counted = MIN(figure->counted, firmware->counted);

@@ -77,7 +77,7 @@ static const char *machine_take_filter(struct machine *machine, const char *vari
 	return value;
 }
 
-static int machine_read_kfd(struct machine *machine)
+int machine_read_kfd(struct machine *machine)
 {
 	struct rocm_device *device;
 	struct kfd_node node;
@@ -241,4 +241,25 @@ const struct rocm_device *machine_find_rocm(const struct machine *machine, const
 		if (machine->rocm[i].gpu == gpu && machine->rocm[i].partition == partition)
 			return &machine->rocm[i];
 	return NULL;
+}
+
+__u32 machine_kfd_id_at(const struct machine *machine, const char *address, unsigned int partition)
+{
+	char path[64];
+	__u64 location;
+
+	if (!machine_parse_address(address, &location) || (location & 7) + partition > 7)
+		return 0;
+	location += partition;
+
+	/* A PCI function that really is there, such as a virtual one, is no partition. */
+	snprintf(path, sizeof(path), "/sys/bus/pci/drivers/amdgpu/%.*s%llu",
+		 (int)strlen(address) - 1, address, location & 7);
+	if (partition && !access(path, F_OK))
+		return 0;
+
+	for (const struct rocm_device *d = machine->rocm; d < machine->rocm + machine->n_rocm; d++)
+		if (((__u64)d->domain << 16 | d->location) == location)
+			return d->kfd_id;
+	return 0;
 }

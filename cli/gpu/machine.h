@@ -32,7 +32,9 @@ struct machine {
 
 /* Prints nothing.  Returns the -errno of netlink_open() or of the request. */
 int machine_read(struct machine *machine);
-/* The same, but says what went wrong; a machine with no GPU is wrong too. */
+/* Only KFD's part of that, for when the module is not loaded.  Start from { }. */
+int machine_read_kfd(struct machine *machine);
+/* As machine_read(), but says what went wrong; a machine with no GPU is wrong too. */
 int machine_open(struct machine *machine);
 /* Also after a failure. */
 void machine_close(struct machine *machine);
@@ -40,6 +42,9 @@ void machine_close(struct machine *machine);
 /* NULL if KFD shows no such node. */
 const struct rocm_device *machine_find_rocm(const struct machine *machine, const struct gpu *gpu,
 					    unsigned int partition);
+
+/* The same by the GPU's PCI address, which needs no module.  Gives the node's id, or 0. */
+__u32 machine_kfd_id_at(const struct machine *machine, const char *address, unsigned int partition);
 
 /* Numbers the devices as ROCr does, given ROCR_VISIBLE_DEVICES.  Returns how many are visible. */
 unsigned int rocm_number_devices(struct rocm_device *devices, unsigned int n, const char *filter);

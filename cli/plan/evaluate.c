@@ -68,8 +68,8 @@ static long double evaluate_ops(const struct formula_op *ops, unsigned int n, co
 	return top;
 }
 
-struct number plan_evaluate_with(const struct plan_value *value, const __u64 *counts, double seconds,
-				 const double *firmware)
+struct number plan_evaluate_with(const struct plan_value *value, const __u64 *counts,
+				 double seconds, const double *firmware)
 {
 	const struct formula_op *op = value->ops;
 

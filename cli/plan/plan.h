@@ -109,8 +109,8 @@ struct number plan_evaluate(const struct plan_value *value, const __u64 *counts,
 /* Whether it rests on any counter. */
 bool plan_value_has_counts(const struct plan_value *value);
 /* plan_evaluate() with firmware's figures, by enum firmware_name.  NULL leaves them unknown. */
-struct number plan_evaluate_with(const struct plan_value *value, const __u64 *counts, double seconds,
-				 const double *firmware);
+struct number plan_evaluate_with(const struct plan_value *value, const __u64 *counts,
+				 double seconds, const double *firmware);
 
 /* Prints perf stat commands for GPU @gpu.  The plan's spec must be literal. */
 void plan_print_perf(const struct plan *plan, unsigned int gpu, FILE *file);

@@ -21,6 +21,8 @@ spec:
         prometheus.io/port: "9488"
     spec:
       automountServiceAccountToken: false
+      # KFD names the users of a GPU by the node's process ids.
+      hostPID: true
       nodeSelector:
         # The label that AMD's GPU Operator selects its nodes by.
         feature.node.kubernetes.io/amd-gpu: "true"
@@ -50,21 +52,23 @@ spec:
             limits:
               memory: 64Mi
           securityContext:
-            # Kubernetes gives added capabilities to root only.
+            # KFD says which GPU is which only to a container that may use them all, and
+            # asking for them as a resource would take them from the jobs.
+            privileged: true
             runAsUser: 0
             readOnlyRootFilesystem: true
-            seccompProfile:
-              type: RuntimeDefault
-            capabilities:
-              drop: [ALL]
-              # Debian's and Ubuntu's kernels demand SYS_ADMIN at their default
-              # kernel.perf_event_paranoid.  Remove it at level 2 or lower.
-              add: [PERFMON, SYS_ADMIN]
           volumeMounts:
             - name: jobs
               mountPath: /run/pmcctl/jobs
               readOnly: true
+            - name: pod-logs
+              mountPath: /var/log/pods
+              readOnly: true
       volumes:
+        # Only the names of its directories are read.
+        - name: pod-logs
+          hostPath:
+            path: /var/log/pods
         - name: jobs
           hostPath:
             path: /run/pmcctl/jobs

@@ -23,24 +23,8 @@ on0=pci_address=$gpu0
 # ROCr loads the kernel with a copy kernel of its own, which has 4 waves to a CU.
 all_waves=$((7 + 4 * $(gpuwork info cus)))
 
-if [ "${1:-}" = ioctl ]; then
-	# No queue exists when the lock changes hands, which Linux 7.3 needs.
-	export PMCCTL_KFD_PROFILER=1
-	serve -e SQ_WAVES --all-queues
-	is "--all-queues takes KFD's lock" "$(value all_queues)" 1
-	stranger_starts
-	is "and then a stranger's waves are counted" "$(value sq_waves_total)" $all_waves
-	stranger_ends
-	wait_for $patience sh -c '! ls /sys/class/kfd/kfd/proc/*/queues/*/gpuid >/dev/null 2>&1'
-	tap_done
-fi
-
-# Neither option can take effect: this KFD has no ioctl that is safe, and force_en is off.
-why='no profiler ioctl'
-[ "$KERNEL" != debug ] || why='profiler ioctl may hang'
-serve -e SQ_WAVES,SQ_CYCLES,TCC_MISS --all-queues --trust-force-en
-like "--all-queues says when KFD cannot" "$(value all_queues "$on0") $(tail -1 serve.log)" \
-	"^0 .*$why"
+# The option cannot take effect, since force_en is off.
+serve -e SQ_WAVES,SQ_CYCLES,TCC_MISS --trust-force-en
 gpuwork 3
 settle
 stranger_starts

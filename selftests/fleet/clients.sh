@@ -49,7 +49,7 @@ stop "$deaf"
 stop "$server"
 
 serve -e GRBM_COUNT -I 60000
-before=$(gpuwork stat counter_reads) began=$SECONDS
+before=$(gpuwork stat counter_reads) tables=$(gpuwork stat metrics_tables) began=$SECONDS
 greedy=()
 for i in 1 2 3 4; do
 	fleet_client "$port" scrape 100 &
@@ -63,5 +63,6 @@ is "four greedy clients get 400 whole pages" $failed 0
 # The module reads by itself every 30 s, against a wrap.  A read is 8 counters of 2 words.
 check "and cause no read of the GPU" \
 	test $(($(gpuwork stat counter_reads) - before)) -le $((16 * (1 + (SECONDS - began) / 20)))
+check "nor of its firmware" test $(($(gpuwork stat metrics_tables) - tables)) -le $(((SECONDS - began + 1) / 50))
 
 tap_done

@@ -35,6 +35,9 @@ is "bad files are counted" "$(value job_files_ignored)" 11
 is "and each is logged once" "$(grep -ac 'ignored:' serve.log)" 11
 like "with its line and cause" "$(<serve.log)" 'bad-gpu:3: .*a GPU is a number or a PCI address'
 
+printf 'gpus=0\nnote=%0300d\n' 0 >jobs/long
+comes "a long value is cut" 1 job_info job_id=long "note=$(printf %0256d 0)"
+
 rm jobs/*
 for ((i = 0; i < 300; i++)); do
 	echo gpus=0 >jobs/$i

@@ -46,7 +46,7 @@ stop() {
 }
 
 knows_port() {
-	[[ $(<serve.log) =~ http://127.0.0.1:([0-9]+)/ ]] && port=${BASH_REMATCH[1]}
+	[[ $(<serve.log) =~ ://127.0.0.1:([0-9]+)/ ]] && port=${BASH_REMATCH[1]}
 }
 
 # serve [OPTION...]: starts the exporter, behind the words in $as, and sets $server and $port

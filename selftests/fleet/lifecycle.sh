@@ -52,6 +52,11 @@ comes "switching back leaves one" 8 xccs
 stop "$server"
 
 modprobe -r amdgpu_pmc
+echo gpus=$gpu0 >jobs/44
+serve
+is "firmware's figures and jobs need no module" \
+	"$(value module_loaded) $(value power_watts) $(value job_info job_id=44)" "0 150 1"
+stop "$server"
 echo $gpu0 >$driver/unbind
 
 serve -e TCC_MISS
@@ -61,9 +66,12 @@ comes "it finds the module, and a GPU without a driver" 1 gpu_state state=unboun
 echo $gpu0 >$driver/bind
 goes_on "it counts a GPU that comes late" 3
 
+energy=$(value energy_joules_total)
 cat /sys/kernel/debug/dri/$gpu0/amdgpu_gpu_recover >/dev/null
 goes_on "counts go on after a reset" 5
 like "whose time is exported" "$(value uncounted_seconds_total reason=reset)" '[1-9]'
+like "by firmware's figures too" "$(value firmware_uncounted_seconds_total)" '[1-9]'
+check "whose totals do not fall" awk "BEGIN { exit !($(value energy_joules_total) > $energy) }"
 
 before=$(value tcc_miss_total)
 echo $gpu0 >$driver/unbind

@@ -43,6 +43,7 @@ like "a profiler gets the exporter's slots" "$out" ",TCC_READ,$(expect tcc read_
 counting tcc
 like "the time is exported with its reason" \
 	"$(value uncounted_seconds_total group=tcc reason=slots)" '[1-9]'
+like "and as missed" "$(value missed_seconds_total group=tcc)" '[1-9]'
 gpuwork 9
 settle
 is "the displaced group comes back by itself" "$(value tcc_miss_total)" \
@@ -69,6 +70,17 @@ accounted=$((accounted - first[2]))
 check "counted and uncounted time add up to the time that passed" \
 	test $((earliest - first[1])) -le $accounted -a $accounted -le $((latest - first[0]))
 
+pmcctl run -o /dev/null -e TCC_READ -- sh -c 'touch holding; exec sleep infinity' &
+wait_for $patience test -e holding
+settle
+before=$(($(nanoseconds counted_seconds_total group=tcc) + $(nanoseconds counted_seconds_total group=tcc-2)))
+settle
+check "beside a client with one L2 slot, half of the L2's series go on" test $before -lt \
+	$(($(nanoseconds counted_seconds_total group=tcc) + $(nanoseconds counted_seconds_total group=tcc-2)))
+is "each pair is a group" "$(value tcc_hit_total group=tcc | wc -w) $(value tcc_miss_total group=tcc | wc -w) \
+$(value tcc_ea0_rdreq_total group=tcc-2 | wc -w) $(value tcc_ea0_wrreq_total group=tcc-2 | wc -w)" "1 1 1 1"
+stop $!
+
 stop "$server"
 is "SIGTERM ends it cleanly" "$status" 0
 
@@ -83,6 +95,40 @@ is "an accumulator is exact" "$(value sq_inst_level_vmem_accum_total)" \
 	"$(expect sq inst_level_vmem sum 11 --accum hires)"
 is "a level is left out, with the reason" \
 	"$(value sq_level_waves_total)/$(value group_omitted reason=level)" /1
+stop "$server"
+
+echo 'pmc: TCC_MISS_sum GRBM_COUNT' >spec
+serve -i spec
+gpuwork 5
+settle
+echo 'pmc: TCC_MISSS' >spec
+kill -HUP "$server"
+comes "a reload of a bad spec fails" 0 reload_successful
+gpuwork 6
+settle
+is "and the old one goes on" "$(value tcc_miss_total)" "$(expect tcc miss_sum sum 11)"
+echo 'pmc: TCC_HIT_sum TCC_MISS_sum' >spec
+kill -HUP "$server"
+comes "a good one brings its series" 0 tcc_hit_total
+counting tcc
+gpuwork 7
+settle
+is "keeps the totals, and drops what it lacks" \
+	"$(value tcc_miss_total) $(value tcc_hit_total)/$(value grbm_count_total)" \
+	"$(expect tcc miss_sum sum 18) $(expect tcc hit_sum sum 7)/"
+stop "$server"
+
+serve -i @monitor-full
+for group in sq-2 sq-3 tcc-3; do
+	comes "@monitor-full gives $group a turn" '*[1-9]*' counted_seconds_total "group=$group"
+done
+is "and keeps the events of exact reads together" "$(value tcc_ea0_rdreq_total group=tcc-3) \
+$(value tcc_ea0_rdreq_32b_total group=tcc-3) $(value tcc_bubble_total group=tcc-3)" "0 0 0"
+takes_turns() {
+	scrape && (($(nanoseconds missed_seconds_total group=sq-2) * 2 <
+		$(nanoseconds uncounted_seconds_total group=sq-2)))
+}
+check "its own turns are not missed time" wait_for 30 takes_turns
 stop "$server"
 
 printf '%s\n' 'pmc: GRBM_COUNT CPC_CPC_STAT_BUSY CPC_CPC_STAT_IDLE' \

@@ -36,7 +36,7 @@ static void check_hbm(struct doctor *d, const struct trial *t, const struct firm
 	double l2 = 0, hbm = firmware->values[FIRMWARE_HBM_BYTES][0];
 
 	if (!firmware_has(firmware, FIRMWARE_HBM_BYTES, 0)) {
-		report(d, t->gpu, VERDICT_SKIP, "hbm", "firmware does not add up HBM activity here");
+		report(d, t->gpu, VERDICT_SKIP, "hbm", "firmware gives no total of HBM activity");
 		return;
 	}
 	if (!trial_usable(d, t, "hbm"))
@@ -50,8 +50,8 @@ static void check_hbm(struct doctor *d, const struct trial *t, const struct firm
 		report(d, t->gpu, VERDICT_SKIP, "hbm",
 		       "the L2 moved less than 1 GB: give doctor a command that streams memory");
 	else if (hbm >= l2 / 1.25 && hbm <= l2 * 1.25)
-		report(d, t->gpu, VERDICT_OK, "hbm", "the L2 moved %.1f GB, and the HBM about %.1f GB",
-		       l2 / 1e9, hbm / 1e9);
+		report(d, t->gpu, VERDICT_OK, "hbm",
+		       "the L2 moved %.1f GB, and the HBM about %.1f GB", l2 / 1e9, hbm / 1e9);
 	else
 		report(d, t->gpu, VERDICT_INFO, "hbm",
 		       "the L2 moved %.1f GB, but the HBM about %.1f GB: either %s, or the HBM estimate has the wrong scale",

@@ -11,7 +11,7 @@ all: $(OUT)/pmcctl-serve
 $(OUT)/cmd/serve/launch.o sparse: cli-cppflags += -DSERVE_SUBDIR='"$(SERVE_SUBDIR)"'
 
 $(OUT)/pmcctl-serve: $(serve-srcs:%.c=$(OUT)/%.o) $(LIB)
-	$(LINK) -o $@ $(whole) $(cli-libs) $(shell $(PKG_CONFIG) --libs libmicrohttpd) -pthread
+	$(LINK) -o $@ $(whole) $(cli-libs) $(shell $(PKG_CONFIG) --libs libmicrohttpd gnutls) -pthread
 
 install: install-serve
 

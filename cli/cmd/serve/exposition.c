@@ -73,6 +73,11 @@ void metric_integer(struct metric *metric, __u64 value)
 	fprintf(metric->lines.file, "%s %llu\n", metric->labelled ? "}" : "", value);
 }
 
+void metric_real(struct metric *metric, double value)
+{
+	fprintf(metric->lines.file, "%s %.15g\n", metric->labelled ? "}" : "", value);
+}
+
 void metric_seconds(struct metric *metric, __u64 ns)
 {
 	fprintf(metric->lines.file, "%s %llu.%09llu\n", metric->labelled ? "}" : "",

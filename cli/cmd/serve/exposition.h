@@ -26,6 +26,7 @@ struct metric *metric_begin(struct metrics *page, const char *name, const char *
 void metric_label(struct metric *metric, const char *label, const char *value);
 void metric_label_number(struct metric *metric, const char *label, unsigned int value);
 void metric_integer(struct metric *metric, __u64 value);
+void metric_real(struct metric *metric, double value);
 void metric_seconds(struct metric *metric, __u64 ns);
 
 /* Gives the text, to be freed, and empties @page. */

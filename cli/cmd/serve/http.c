@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <arpa/inet.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <microhttpd.h>
 #include <netdb.h>
 #include <pthread.h>
@@ -15,6 +16,8 @@
 #define HTTP_MAX_CLIENTS	32
 #define HTTP_REQUEST_BYTES	8192
 #define HTTP_IDLE_SECONDS	30
+
+#define HTTP_TLS_PRIORITIES	"NORMAL:-VERS-TLS1.0:-VERS-TLS1.1"
 
 #define HTTP_TEXT		"text/plain; charset=utf-8"
 #define HTTP_METRICS		"text/plain; version=0.0.4; charset=utf-8"
@@ -33,6 +36,7 @@ struct http_client {
 struct http {
 	struct MHD_Daemon *daemon;
 	int fd;
+	struct tls tls;			/* it changes only while there is no daemon */
 	char address[INET6_ADDRSTRLEN + sizeof("[]:65535")];
 
 	pthread_mutex_t lock;		/* covers page */
@@ -128,6 +132,9 @@ static void http_track(void *data, struct MHD_Connection *connection, void **con
 	struct http *http = data;
 
 	if (code == MHD_CONNECTION_NOTIFY_STARTED) {
+		if (http->tls.pem[TLS_CLIENT_CA])
+			tls_require_client_certificate(MHD_get_connection_info(connection,
+					MHD_CONNECTION_INFO_GNUTLS_SESSION)->tls_session);
 		if (http->n_clients == HTTP_MAX_CLIENTS)
 			http_evict(http);
 		http->clients[http->n_clients++] = (struct http_client) {
@@ -234,18 +241,55 @@ const char *http_address(const struct http *http)
 
 static int http_start(struct http *http)
 {
+	char * const *pem = http->tls.pem;
+	unsigned int flags = MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
+	/* The list ends at the first file that is not there. */
+	struct MHD_OptionItem tls[] = {
+		{ pem[TLS_KEY] ? MHD_OPTION_HTTPS_MEM_KEY : MHD_OPTION_END, 0, pem[TLS_KEY] },
+		{ MHD_OPTION_HTTPS_MEM_CERT, 0, pem[TLS_CERTIFICATE] },
+		{ MHD_OPTION_HTTPS_PRIORITIES, 0, HTTP_TLS_PRIORITIES },
+		{ pem[TLS_CLIENT_CA] ? MHD_OPTION_HTTPS_MEM_TRUST : MHD_OPTION_END, 0,
+		  pem[TLS_CLIENT_CA] },
+		{ MHD_OPTION_END, 0, NULL },
+	};
+	/* The daemon closes its copy.  Ours keeps clients waiting until the next one starts. */
+	int fd = fcntl(http->fd, F_DUPFD_CLOEXEC, 0);
+
+	if (fd < 0)
+		return -errno;
+
 	/* The library's own limit leaves room for evicted connections to finish closing. */
 	errno = 0;
-	http->daemon = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
+	http->daemon = MHD_start_daemon(flags | (pem[TLS_KEY] ? MHD_USE_TLS : 0), 0, NULL, NULL,
 					http_answer, http,
-					MHD_OPTION_LISTEN_SOCKET, http->fd,
+					MHD_OPTION_LISTEN_SOCKET, fd,
 					MHD_OPTION_NOTIFY_CONNECTION, http_track, http,
 					MHD_OPTION_CONNECTION_LIMIT, 2 * HTTP_MAX_CLIENTS,
 					MHD_OPTION_CONNECTION_TIMEOUT, HTTP_IDLE_SECONDS,
 					MHD_OPTION_CONNECTION_MEMORY_LIMIT,
 					(size_t)HTTP_REQUEST_BYTES,
+					MHD_OPTION_ARRAY, tls,
 					MHD_OPTION_END);
 	return http->daemon ? 0 : -(errno ?: ENOMEM);
+}
+
+static void http_stop(struct http *http)
+{
+	if (http->daemon)
+		MHD_stop_daemon(http->daemon);
+	http->daemon = NULL;
+}
+
+void http_set_tls(struct http *http, struct tls *tls)
+{
+	if (tls_equal(&http->tls, tls)) {
+		tls_free(tls);
+		return;
+	}
+	http_stop(http);
+	tls_free(&http->tls);
+	http->tls = *tls;
+	*tls = (struct tls){ };
 }
 
 int http_publish(struct http *http, char *page, size_t size)
@@ -271,9 +315,9 @@ int http_publish(struct http *http, char *page, size_t size)
 
 void http_close(struct http *http)
 {
-	if (http->daemon)
-		MHD_stop_daemon(http->daemon);
-	else if (http->fd >= 0)
+	http_stop(http);
+	tls_free(&http->tls);
+	if (http->fd >= 0)
 		close(http->fd);
 	if (http->page)
 		MHD_destroy_response(http->page);

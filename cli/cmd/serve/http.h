@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <sys/socket.h>
 
+#include "tls.h"
+
 struct http;
 
 /* Parses ADDR:PORT, [ADDR]:PORT or :PORT.  Returns NULL, or what is wrong with it. */
@@ -19,6 +21,12 @@ struct http *http_open(const struct sockaddr_storage *address);
 
 /* The address in use, as in a URL, with the port that the kernel chose for port 0. */
 const char *http_address(const struct http *http);
+
+/*
+ * Takes what @tls holds, and leaves it empty.  If that differs from what is in use, all
+ * connections are closed, and new ones wait for the next page.
+ */
+void http_set_tls(struct http *http, struct tls *tls);
 
 /* Replaces /metrics with page, which is from malloc() and is taken over.  0 or -errno. */
 int http_publish(struct http *http, char *page, size_t size);

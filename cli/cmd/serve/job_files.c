@@ -53,7 +53,15 @@ static const char *job_parse_gpus(struct pool *pool, struct job *job, char *list
 	return NULL;
 }
 
-static const char *job_add_label(struct job *job, const char *name, const char *value)
+bool job_has_label(const struct job *job, const char *name)
+{
+	for (unsigned int i = 0; i < job->n_labels; i++)
+		if (!strcmp(name, job->labels[i].name))
+			return true;
+	return false;
+}
+
+static const char *job_add_label(struct job *job, const char *name, char *value)
 {
 	if (!isalpha((unsigned char)*name) ||
 	    name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")])
@@ -61,12 +69,12 @@ static const char *job_add_label(struct job *job, const char *name, const char *
 	for (size_t i = 0; i < ARRAY_SIZE(reserved_labels); i++)
 		if (!strcmp(name, reserved_labels[i]))
 			return "that label is taken; choose another key";
-	for (unsigned int i = 0; i < job->n_labels; i++)
-		if (!strcmp(name, job->labels[i].name))
-			return "that key has been given already";
+	if (job_has_label(job, name))
+		return "that key has been given already";
 	if (job->n_labels == JOB_MAX_LABELS)
 		return "a job has 8 labels at most";
 
+	value[strnlen(value, JOB_MAX_VALUE)] = '\0';
 	job->labels[job->n_labels].name = name;
 	job->labels[job->n_labels++].value = value;
 	return NULL;
@@ -101,7 +109,7 @@ static const char *job_parse(struct pool *pool, struct job *job, char *text, str
 			return problem;
 	}
 	at->line = 0;
-	return job->n_gpus ? NULL : "it needs a line such as gpus=0,1";
+	return job->n_gpus || job->n_labels ? NULL : "it needs a line such as gpus=0,1";
 }
 
 /* A link could make us publish a file that its maker may not read, and a pipe could stall us. */
@@ -190,13 +198,13 @@ void job_files_free(struct jobs *jobs)
 	*jobs = (struct jobs){ };
 }
 
-bool job_has(const struct job *job, unsigned int gpu, const char *address, unsigned int partition)
+bool job_has(const struct job *job, int gpu, const char *address, unsigned int partition)
 {
 	__u64 location = 0;
 
 	machine_parse_address(address, &location);
 	for (const struct job_gpu *g = job->gpus; g < job->gpus + job->n_gpus; g++)
-		if (g->id == (g->by_number ? gpu : location) &&
+		if (g->id == (g->by_number ? (__u64)gpu : location) &&
 		    (g->partition < 0 || (unsigned int)g->partition == partition))
 			return true;
 	return false;

@@ -6,7 +6,8 @@
  *	gpus=0000:c1:00.0/2,3
  *	user=ada
  *
- * The file's name is the job's id, and each key but gpus is a label.
+ * The file's name is the job's id, and each key but gpus is a label.  Without gpus,
+ * the labels go wherever the job's processes have queues.
  */
 #ifndef PMCCTL_SERVE_JOB_FILES_H
 #define PMCCTL_SERVE_JOB_FILES_H
@@ -17,6 +18,7 @@
 #define JOBS_MAX		256
 #define JOB_MAX_BYTES		4096
 #define JOB_MAX_LABELS		8
+#define JOB_MAX_VALUE		256
 
 struct job_gpu {
 	bool by_number;
@@ -51,6 +53,8 @@ struct jobs {
 void job_files_read(struct jobs *jobs, const char *directory);
 void job_files_free(struct jobs *jobs);
 
-bool job_has(const struct job *job, unsigned int gpu, const char *address, unsigned int partition);
+/* @gpu is perf's number, or -1 if that is not known. */
+bool job_has(const struct job *job, int gpu, const char *address, unsigned int partition);
+bool job_has_label(const struct job *job, const char *name);
 
 #endif /* PMCCTL_SERVE_JOB_FILES_H */

@@ -4,126 +4,53 @@
  * the rate of GPU reads is the same with no client as with a thousand.
  */
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "cmd/spec_options.h"
 #include "http.h"
+#include "job_info.h"
 #include "lib/privilege.h"
 #include "lib/wait.h"
 #include "page.h"
-
-#define DEFAULT_LISTEN		"127.0.0.1:9488"
-#define DEFAULT_JOBS		"/run/pmcctl/jobs"
-#define DEFAULT_INTERVAL_MS	1000
-#define MIN_INTERVAL_MS		100
-#define MAX_INTERVAL_MS		60000
+#include "sensors.h"
+#include "settings.h"
 
 struct server {
-	struct monitor_options options;
-	struct choice choice;
-	const char *listen, *jobs_directory;
-	__u64 interval_ms;
+	struct settings settings;
+	int argc;
+	char **argv;
 
 	struct http *http;
-	struct jobs jobs;
+	struct job_info jobs;
+	struct sensors sensors;
 	struct pool pool;
 	struct monitor *monitors;	/* one for each address that has been seen */
 	unsigned int n_monitors;
 	bool closed_list;		/* --gpu or --pid has said which */
+	bool reloaded, reload_failed;
 	int module_error;
 };
 
-enum { OPT_LISTEN = 0x100, OPT_JOBS, OPT_ALL_QUEUES, OPT_TRUST_FORCE_EN };
-
-static const struct argp_option options[] = {
-	{ "listen", OPT_LISTEN, "ADDR:PORT", 0,
-	  "Listen here; :PORT is every IPv4 address; default " DEFAULT_LISTEN, 0 },
-	{ "interval", 'I', "MS", 0, "Sample every MS milliseconds: 100 to 60000, by default 1000",
-	  0 },
-	{ "jobs", OPT_JOBS, "DIR", 0,
-	  "Read which job has which GPUs from here; by default " DEFAULT_JOBS, 0 },
-	{ "all-queues", OPT_ALL_QUEUES, NULL, 0,
-	  "Hold KFD's profiler lock, so that per-wave counters see every process; ROCm's device "
-	  "profilers then cannot", 0 },
-	{ "trust-force-en", OPT_TRUST_FORCE_EN, NULL, 0,
-	  "Take the module's force_en to do the same; use it once \"pmcctl doctor\" has said "
-	  "that it works", 0 },
-	{ }
-};
-
-static int check_spec(struct spec *spec)
-{
-	if (spec_options_finish(spec, "@monitor"))
-		return EXIT_USAGE;
-	if (!spec_has_filter(spec))
-		return 0;
-	diag_error("the spec picks kernels or dispatches, and serve counts whole GPUs");
-	return diag_hint("remove its kernel: and range: lines, or use \"pmcctl run\"");
-}
-
-static error_t serve_option(int key, char *arg, struct argp_state *state)
-{
-	struct server *server = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = server->options.spec;
-		state->child_inputs[1] = &server->choice;
-		return 0;
-	case 'I':
-		if (!text_to_u64(arg, MAX_INTERVAL_MS, &server->interval_ms) ||
-		    server->interval_ms < MIN_INTERVAL_MS)
-			return diag_usage("-I takes %d to %d milliseconds, not \"%s\"",
-					  MIN_INTERVAL_MS, MAX_INTERVAL_MS, arg);
-		return 0;
-	case OPT_LISTEN:
-		server->listen = arg;
-		return 0;
-	case OPT_JOBS:
-		server->jobs_directory = arg;
-		return 0;
-	case OPT_ALL_QUEUES:
-		server->options.all_queues = true;
-		return 0;
-	case OPT_TRUST_FORCE_EN:
-		server->options.trust_force_en = true;
-		return 0;
-	case ARGP_KEY_ARG:
-		return diag_usage("unexpected argument \"%s\"", arg);
-	case ARGP_KEY_END:
-		return check_spec(server->options.spec);
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-}
-
-static const struct argp_child children[] = {
-	{ .argp = &spec_argp }, { .argp = &device_argp }, { }
-};
-
-static const struct argp serve_argp = {
-	.options = options,
-	.parser = serve_option,
-	.doc = "Counts all the time, by default @monitor, and serves the totals to Prometheus.",
-	.children = children,
-};
+static bool reload_wanted;
 
 static int open_http(struct server *server)
 {
 	struct sockaddr_storage address;
-	const char *problem = http_parse_address(server->listen, &address);
+	const char *problem = http_parse_address(server->settings.listen, &address);
 
 	if (problem)
-		return diag_usage("cannot listen on \"%s\": %s", server->listen, problem);
+		return diag_usage("cannot listen on \"%s\": %s", server->settings.listen, problem);
 
 	server->http = http_open(&address);
 	if (!server->http) {
-		diag_error("cannot listen on %s: %m", server->listen);
+		diag_error("cannot listen on %s: %m", server->settings.listen);
 		diag_hint("choose another address or port with --listen");
 		return EXIT_FAILURE;
 	}
-	diag_note("serving http://%s/metrics", http_address(server->http));
+	diag_note("serving %s://%s/metrics", server->settings.tls.pem[TLS_KEY] ? "https" : "http",
+		  http_address(server->http));
+	http_set_tls(server->http, &server->settings.tls);
 	return 0;
 }
 
@@ -135,9 +62,11 @@ static int read_machine(struct server *server, struct machine *machine)
 	*machine = (struct machine){ };
 	if (!access("/sys/module/amdgpu_pmc", F_OK))
 		err = machine_read(machine);
+	if (err == -ENOENT)
+		machine_read_kfd(machine);
 
 	if (err == -ENOENT && err != server->module_error)
-		diag_warn("the amdgpu_pmc module is not loaded; waiting for it");
+		diag_warn("the amdgpu_pmc module is not loaded; until it is, only firmware's figures are served");
 	else if (err && err != server->module_error)
 		diag_warn("cannot ask the amdgpu_pmc module: %s", strerror(-err));
 	server->module_error = err;
@@ -152,12 +81,18 @@ static const struct gpu *find_gpu(const struct machine *machine, const char *add
 	return NULL;
 }
 
-static void adopt_gpu(struct server *server, const struct gpu *gpu)
+static struct monitor *find_monitor(const struct server *server, const char *address)
 {
 	for (unsigned int i = 0; i < server->n_monitors; i++)
-		if (!strcmp(server->monitors[i].gpu.address, gpu->address))
-			return;
-	POOL_PUSH(&server->pool, server->monitors, server->n_monitors)->gpu = *gpu;
+		if (!strcmp(server->monitors[i].gpu.address, address))
+			return &server->monitors[i];
+	return NULL;
+}
+
+static void adopt_gpu(struct server *server, const struct gpu *gpu)
+{
+	if (!find_monitor(server, gpu->address))
+		POOL_PUSH(&server->pool, server->monitors, server->n_monitors)->gpu = *gpu;
 }
 
 /* A choice is resolved once, when the module first answers.  Without one, any GPU may join. */
@@ -170,11 +105,11 @@ static int adopt_gpus(struct server *server, const struct machine *machine)
 		return 0;
 
 	chosen = xcalloc(machine->n_gpus, sizeof(*chosen));
-	status = gpus_choose(machine, &server->choice, chosen);
+	status = gpus_choose(machine, &server->settings.choice, chosen);
 	for (unsigned int i = 0; i < machine->n_gpus && !status; i++)
 		if (chosen[i])
 			adopt_gpu(server, &machine->gpus[i]);
-	server->closed_list = server->choice.n_gpus || server->choice.pid;
+	server->closed_list = server->settings.choice.n_gpus || server->settings.choice.pid;
 	free(chosen);
 	return status;
 }
@@ -188,18 +123,52 @@ static bool spec_suits_none(const struct server *server)
 	return server->n_monitors;
 }
 
-static int publish(struct server *server)
+/* Until the module has numbered the GPUs, --gpu can name one only by its address. */
+static bool is_chosen(const struct server *server, const char *address)
+{
+	const struct choice *choice = &server->settings.choice;
+
+	if (server->closed_list)
+		return find_monitor(server, address);
+	for (unsigned int i = 0; i < choice->n_gpus; i++)
+		if (strcasestr(choice->gpus[i], strchr(address, ':') + 1) ||
+		    strcasestr(choice->gpus[i], "all"))
+			return true;
+	return !choice->n_gpus && !choice->pid;
+}
+
+/* The series that need no module. */
+static void add_firmware_and_jobs(struct server *server, const struct machine *machine,
+				  struct metrics *page)
+{
+	struct sensors *sensors = &server->sensors;
+
+	sensors_find(sensors);
+	job_info_read(&server->jobs, server->settings.jobs_directory, server->settings.pod_logs,
+		      machine, page);
+
+	for (struct firmware *f = sensors->all; f < sensors->all + sensors->n; f++) {
+		const struct gpu *gpu = find_gpu(machine, f->address);
+
+		if (!is_chosen(server, f->address))
+			continue;
+		sensors_sample(f, gpu && gpu->state == AMDGPU_PMC_STATE_COUNTING, page);
+		job_info_add(&server->jobs, machine, f->address, gpu, page);
+	}
+}
+
+static int publish(struct server *server, const struct machine *machine)
 {
 	struct metrics page = { };
 	size_t size;
 	char *text;
 	int err;
 
-	job_files_read(&server->jobs, server->jobs_directory);
-	page_add_exporter(&page, !server->module_error, &server->jobs);
+	page_add_exporter(&page, !server->module_error, !server->reload_failed);
 	for (unsigned int i = 0; i < server->n_monitors; i++)
 		if (server->monitors[i].present)
-			page_add_gpu(&page, &server->monitors[i], &server->jobs);
+			page_add_gpu(&page, &server->monitors[i]);
+	add_firmware_and_jobs(server, machine, &page);
 
 	text = metrics_end(&page, &size);
 	err = http_publish(server->http, text, size);
@@ -216,12 +185,56 @@ static int sample(struct server *server)
 	if (!read_machine(server, &machine))
 		status = adopt_gpus(server, &machine);
 	for (struct monitor *m = server->monitors; m < server->monitors + server->n_monitors; m++)
-		monitor_update(m, &server->options, &machine, find_gpu(&machine, m->gpu.address));
-	machine_close(&machine);
+		monitor_update(m, &server->settings.counting, &machine,
+			       find_gpu(&machine, m->gpu.address));
 
-	if (status)
-		return status;
-	return spec_suits_none(server) ? EXIT_USAGE : publish(server);
+	/* A reload never ends the exporter, even one whose spec had no GPU to be tried on. */
+	if (!status && !server->reloaded && spec_suits_none(server))
+		status = EXIT_USAGE;
+	status = status ?: publish(server, &machine);
+	machine_close(&machine);
+	return status;
+}
+
+static bool spec_is_acceptable(const struct server *server, struct spec *spec)
+{
+	bool tried = false;
+
+	for (unsigned int i = 0; i < server->n_monitors; i++) {
+		if (!server->monitors[i].n_partitions)
+			continue;
+		if (monitor_suits(&server->monitors[i], spec))
+			return true;
+		tried = true;
+	}
+	return !tried;
+}
+
+/* Nothing changes until all that is new has been found good. */
+static void reload(struct server *server)
+{
+	struct settings new;
+
+	server->reload_failed = settings_read(&new, server->argc, server->argv) ||
+				!spec_is_acceptable(server, new.counting.spec);
+	if (server->reload_failed) {
+		diag_warn("the reload failed; going on with the old spec and certificates");
+		settings_free(&new);
+		return;
+	}
+
+	for (unsigned int i = 0; i < server->n_monitors; i++)
+		monitor_change_spec(&server->monitors[i], new.counting.spec);
+	http_set_tls(server->http, &new.tls);
+	settings_free(&server->settings);
+	server->settings = new;
+	server->reloaded = true;
+	diag_note("reloaded");
+}
+
+static void on_hangup(int signal)
+{
+	__atomic_store_n(&reload_wanted, true, __ATOMIC_SEQ_CST);
 }
 
 static void look(void *data)
@@ -232,47 +245,57 @@ static void look(void *data)
 		monitor_look(&server->monitors[i]);
 }
 
+/* From the end of a sample, so that a slow one does not run into the next. */
+static void wait_for_next_sample(struct server *server)
+{
+	__u64 deadline = clock_now() + server->settings.interval_ms * NSEC_PER_MSEC;
+	__u64 tick = WAIT_TICK_MS * NSEC_PER_MSEC;
+	struct waiter waiter = { -1, look, server };
+
+	while (clock_now() < deadline &&
+	       wait_until(MIN(deadline, clock_now() + tick), &waiter, NULL)) {
+		if (__atomic_exchange_n(&reload_wanted, false, __ATOMIC_SEQ_CST)) {
+			reload(server);
+			return;
+		}
+	}
+}
+
 static int serve(struct server *server)
 {
-	struct waiter waiter = { -1, look, server };
 	int status;
 
 	if (signals_catch() < 0)
 		return EXIT_FAILURE;
+	signal(SIGHUP, on_hangup);
 	status = open_http(server);
 	if (status)
 		return status;
 
-	/* From the end of a sample, so that a slow one does not run into the next. */
 	while (!status && !signals_stop()) {
 		status = sample(server);
 		if (!status)
-			wait_until(clock_now() + server->interval_ms * NSEC_PER_MSEC, &waiter,
-				   NULL);
+			wait_for_next_sample(server);
 	}
 
 	http_close(server->http);
 	for (unsigned int i = 0; i < server->n_monitors; i++)
 		monitor_free(&server->monitors[i]);
 	pool_free(&server->pool);
-	job_files_free(&server->jobs);
+	job_info_free(&server->jobs);
+	free(server->sensors.all);
 	return status;
 }
 
 int main(int argc, char **argv)
 {
-	struct server server = {
-		.options.spec = spec_new(),
-		.listen = DEFAULT_LISTEN,
-		.jobs_directory = DEFAULT_JOBS,
-		.interval_ms = DEFAULT_INTERVAL_MS,
-	};
+	struct server server = { .argc = argc, .argv = argv };
 	int status;
 
 	if (privilege_init(argc, argv))
 		return EXIT_FAILURE;
 	argv[0] = "serve";
-	status = options_parse(&serve_argp, argc, argv, &server) ?: serve(&server);
-	spec_free(server.options.spec);
+	status = settings_read(&server.settings, argc, argv) ?: serve(&server);
+	settings_free(&server.settings);
 	return status;
 }

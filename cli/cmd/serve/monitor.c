@@ -5,8 +5,10 @@
 #include "gpu/explain.h"
 #include "monitor.h"
 
-/* Each try makes a KFD process, which is not cheap. */
-#define PROFILER_RETRY_NS	30000000000ULL
+/* A turn lasts 100 ms, so a group that waits this long is being kept out. */
+#define LONGEST_WAIT_NS		2000000000ULL
+#define TURN_GAPS \
+	(AMDGPU_PMC_GAP_SLOTS | AMDGPU_PMC_GAP_REPROGRAM | AMDGPU_PMC_GAP_LOCK)
 
 static const struct {
 	const char *name;
@@ -41,10 +43,15 @@ static enum reason reason_of(__u32 gaps)
 }
 
 /* Every nanosecond since the first sample is either counted, or uncounted for one reason. */
-static void tally_account(struct tally *tally, __u64 until, __u64 covered, enum reason reason)
+static void tally_account(struct tally *tally, __u64 until, __u64 covered, enum reason reason,
+			  bool in_turns)
 {
-	if (tally->accounted_until && until > tally->accounted_until + covered)
-		tally->uncounted[reason] += until - tally->accounted_until - covered;
+	if (tally->accounted_until && until > tally->accounted_until + covered) {
+		__u64 lost = until - tally->accounted_until - covered;
+
+		tally->uncounted[reason] += lost;
+		tally->missed += in_turns ? 0 : lost;
+	}
 	tally->counted += covered;
 	tally->accounted_until = MAX(until, tally->accounted_until);
 }
@@ -70,24 +77,53 @@ static int tally_open(struct tally *tally, const struct gpu *gpu, struct netlink
 	if (err)
 		tally_close(tally, err == -ENODEV ? REASON_UNBOUND : REASON_ERROR);
 	else
-		tally_account(tally, tally->group->latched, 0, tally->closed_for);
+		tally_account(tally, tally->group->latched, 0, tally->closed_for, false);
 	return err;
 }
 
+/*
+ * Whether a group lost time only to our other groups of its block.  Such turns are short
+ * and regular, so its counts still stand for the whole time.  Time lost to a profiler is
+ * just the time in which the GPU had work.
+ */
+static bool tally_took_turns(const struct monitor *monitor, const struct tally *tally)
+{
+	const struct reading *reading = &tally->group->reading;
+	__u64 block = 0, running = 0;
+
+	if (reading->marks.gaps & ~TURN_GAPS ||
+	    tally->group->latched - tally->last_turn > LONGEST_WAIT_NS)
+		return false;
+
+	/* All counters stop between turns.  A group that keeps its slots shows for how long. */
+	for (unsigned int i = 0; i < monitor->n_tallies; i++) {
+		const struct tally *t = &monitor->tallies[i];
+
+		if (!t->group || t->partition != tally->partition)
+			continue;
+		if (t->of->block == tally->of->block)
+			block += t->group->reading.covered;
+		if (!(t->group->reading.marks.gaps & AMDGPU_PMC_GAP_SLOTS))
+			running = MAX(running, t->group->reading.covered);
+	}
+	return block >= 0.9 * (running ?: reading->elapsed);
+}
+
 /* What a blind interval counted is dropped with its time, so that rates stay right. */
-static void tally_sample(struct tally *tally, struct netlink *netlink, bool blind)
+static void tally_add_reading(const struct monitor *monitor, struct tally *tally, bool blind)
 {
 	const struct group *group = tally->group;
 
-	if (group_sample(tally->group, netlink)) {
-		tally_close(tally, REASON_ERROR);
-		return;
-	}
-
+	if (group->reading.covered)
+		tally->last_turn = group->latched;
 	for (unsigned int i = 0; i < group->reading.n && !blind; i++)
 		tally->of->series[i].count += group->reading.counts[i];
-	tally_account(tally, group->latched, blind ? 0 : group->reading.covered,
-		      blind ? REASON_BLIND : reason_of(group->reading.marks.gaps));
+	if (blind)
+		tally_account(tally, group->latched, 0, REASON_BLIND, false);
+	else
+		tally_account(tally, group->latched, group->reading.covered,
+			      reason_of(group->reading.marks.gaps),
+			      tally_took_turns(monitor, tally));
 
 	/* Events do not follow a GPU that comes back in another shape. */
 	if (group->reading.marks.gaps & AMDGPU_PMC_GAP_UNBOUND)
@@ -134,8 +170,6 @@ static void monitor_drop_coverage(struct monitor *monitor)
 {
 	coverage_free(monitor->coverage);
 	monitor->coverage = NULL;
-	monitor->all_queues = false;
-	monitor->next_profiler_try = 0;
 }
 
 void monitor_free(struct monitor *monitor)
@@ -144,6 +178,7 @@ void monitor_free(struct monitor *monitor)
 		group_close(monitor->tallies[i].group);
 	monitor_drop_coverage(monitor);
 	pool_free(&monitor->pool);
+	free(monitor->partitions);
 	*monitor = (struct monitor){ };
 }
 
@@ -186,24 +221,70 @@ static void monitor_plan_partition(struct monitor *monitor, struct spec *spec,
 	plan_free(plan);
 }
 
+static void monitor_plan_tallies(struct monitor *monitor, struct spec *spec)
+{
+	for (unsigned int i = 0; i < monitor->n_partitions && !monitor->unplanned; i++)
+		if (spec_wants_device(spec, monitor->partitions[i].target.device))
+			monitor_plan_partition(monitor, spec, i);
+	if (monitor->n_partitions && !monitor->unplanned && !monitor->n_tallies && spec->n_gpus)
+		diag_note_at(&spec->gpus_at,
+			     "GPU %u is not counted: gpu: lists none of its devices",
+			     monitor->gpu.number);
+}
+
 /* In a new partition mode a label means other XCCs, so the counts start again. */
 static void monitor_plan(struct monitor *monitor, struct spec *spec, const struct machine *machine,
 			 const struct gpu *gpu)
 {
 	monitor_free(monitor);
+	monitor->gpu = *gpu;
 	monitor->n_partitions = gpu_partitions(gpu);
-	monitor->partitions = pool_calloc(&monitor->pool, monitor->n_partitions,
-					  sizeof(*monitor->partitions));
-
-	for (unsigned int i = 0; i < monitor->n_partitions; i++) {
+	monitor->partitions = xcalloc(monitor->n_partitions, sizeof(*monitor->partitions));
+	for (unsigned int i = 0; i < monitor->n_partitions; i++)
 		monitor->partitions[i] = describe_partition(machine, gpu, i);
-		if (!monitor->unplanned &&
-		    spec_wants_device(spec, monitor->partitions[i].target.device))
-			monitor_plan_partition(monitor, spec, i);
+	monitor_plan_tallies(monitor, spec);
+}
+
+bool monitor_suits(const struct monitor *monitor, struct spec *spec)
+{
+	struct plan *plan = plan_new(spec, &monitor->partitions->target);
+	bool suits = plan;
+
+	plan_free(plan);
+	return suits;
+}
+
+static void tally_inherit(struct tally *tally, struct tally *old)
+{
+	struct series_group *of = tally->of;
+	bool same_series = series_inherit(of, old->of);
+
+	if (strcmp(of->name, old->of->name))
+		return;
+	if (!same_series && old->group)
+		tally_close(old, REASON_REPROGRAM);
+	*tally = *old;
+	tally->of = of;
+	old->group = NULL;
+}
+
+void monitor_change_spec(struct monitor *monitor, struct spec *spec)
+{
+	struct monitor old = *monitor;
+
+	monitor->pool = (struct pool){ };
+	monitor->tallies = NULL;
+	monitor->n_tallies = 0;
+	monitor->unplanned = false;
+	monitor_plan_tallies(monitor, spec);
+
+	for (struct tally *o = old.tallies; o < old.tallies + old.n_tallies; o++) {
+		for (unsigned int i = 0; i < monitor->n_tallies; i++)
+			if (monitor->tallies[i].partition == o->partition)
+				tally_inherit(&monitor->tallies[i], o);
+		group_close(o->group);
 	}
-	if (!monitor->unplanned && !monitor->n_tallies && spec->n_gpus)
-		diag_note_at(&spec->gpus_at, "GPU %u is not counted: gpu: lists none of its devices",
-			     gpu->number);
+	pool_free(&old.pool);
 }
 
 /* KFD's nodes can appear after the GPU does, and get new ids when it is bound again. */
@@ -226,23 +307,9 @@ static void monitor_follow_kfd(struct monitor *monitor, const struct machine *ma
 						 monitor->n_partitions);
 }
 
-static void monitor_take_profiler(struct monitor *monitor)
-{
-	const char *why;
-
-	if (!monitor->coverage || monitor->all_queues || clock_now() < monitor->next_profiler_try)
-		return;
-
-	why = coverage_take_profiler(monitor->coverage);
-	if (why && !monitor->next_profiler_try)
-		diag_warn("GPU %u: --all-queues is not in effect: %s", monitor->gpu.number, why);
-	monitor->all_queues = !why;
-	monitor->next_profiler_try = clock_now() + PROFILER_RETRY_NS;
-}
-
 void monitor_look(struct monitor *monitor)
 {
-	if (monitor->coverage && !monitor->all_queues)
+	if (monitor->coverage)
 		coverage_look(monitor->coverage);
 }
 
@@ -251,8 +318,11 @@ static void monitor_sample(struct monitor *monitor, const struct monitor_options
 {
 	monitor_look(monitor);
 	for (struct tally *t = monitor->tallies; t < monitor->tallies + monitor->n_tallies; t++)
+		if (t->group && group_sample(t->group, netlink))
+			tally_close(t, REASON_ERROR);
+	for (struct tally *t = monitor->tallies; t < monitor->tallies + monitor->n_tallies; t++)
 		if (t->group)
-			tally_sample(t, netlink, monitor_is_blind(monitor, options, t));
+			tally_add_reading(monitor, t, monitor_is_blind(monitor, options, t));
 }
 
 /* Opens what is closed, and says what is wrong once, not at every sample. */
@@ -284,7 +354,7 @@ static void monitor_suspend(struct monitor *monitor)
 {
 	for (struct tally *t = monitor->tallies; t < monitor->tallies + monitor->n_tallies; t++) {
 		tally_close(t, REASON_UNBOUND);
-		tally_account(t, clock_now(), 0, REASON_UNBOUND);
+		tally_account(t, clock_now(), 0, REASON_UNBOUND, false);
 	}
 	monitor_drop_coverage(monitor);
 }
@@ -312,8 +382,6 @@ void monitor_update(struct monitor *monitor, const struct monitor_options *optio
 	}
 
 	monitor_follow_kfd(monitor, machine, gpu);
-	if (options->all_queues)
-		monitor_take_profiler(monitor);
 	if (monitor->coverage)
 		coverage_excuse(monitor->coverage);
 	monitor_look(monitor);

@@ -35,33 +35,33 @@ struct tally {
 	unsigned int partition;
 	const char *omitted;		/* why its series would mislead; or NULL */
 	__u64 counted, uncounted[REASON_COUNT];
+	__u64 missed;			/* uncounted, and not for the turns of our own groups */
 
 	/* Private. */
 	struct group *group;		/* NULL while it is closed */
 	enum reason closed_for;
 	__u64 accounted_until;
+	__u64 last_turn;		/* the last sample that found it had counted */
 };
 
 struct monitor_options {
 	struct spec *spec;
-	bool all_queues, trust_force_en;
+	bool trust_force_en;
 };
 
 struct monitor {
 	struct gpu gpu;			/* as last seen */
 	bool present;			/* the module lists it */
 	bool unplanned;			/* the spec does not suit it */
-	bool all_queues;		/* KFD's profiler lock is ours */
 	struct device *partitions;	/* with no gpu */
 	struct tally *tallies;
 	unsigned int n_partitions, n_tallies;
 
 	/* Private. */
-	struct pool pool;
+	struct pool pool;		/* of the tallies */
 	struct coverage *coverage;
 	__u64 since;			/* the last sample */
 	int said_error;
-	__u64 next_profiler_try;
 };
 
 /* Takes a sample.  @gpu is one of @machine's, or NULL if the module does not list it now. */
@@ -69,6 +69,12 @@ void monitor_update(struct monitor *monitor, const struct monitor_options *optio
 		    const struct machine *machine, const struct gpu *gpu);
 /* Call it at every tick of the wait in between. */
 void monitor_look(struct monitor *monitor);
+
+/* Whether @spec can be planned for a monitor that has partitions.  If not, it says why. */
+bool monitor_suits(const struct monitor *monitor, struct spec *spec);
+/* Series that @spec has too keep their totals, and a group that is the same loses no time. */
+void monitor_change_spec(struct monitor *monitor, struct spec *spec);
+
 void monitor_free(struct monitor *monitor);
 
 #endif /* PMCCTL_SERVE_MONITOR_H */

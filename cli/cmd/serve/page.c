@@ -63,6 +63,10 @@ static void page_add_tally(struct scope scope, const struct tally *tally)
 		metric_seconds(metric, tally->uncounted[reason]);
 	}
 
+	metric = page_begin(&scope, "missed_seconds_total",
+			    "Uncounted time, less that in which the exporter's own groups took turns.");
+	metric_seconds(metric, tally->missed);
+
 	/* The time goes with the counts, so that rate() sees the same scrapes of both. */
 	if (tally->omitted) {
 		page_add_omission(&scope, tally->omitted);
@@ -90,7 +94,7 @@ static __u64 page_constant(const struct target *target, const char *name)
 }
 
 static void page_add_partition(struct scope scope, const struct monitor *monitor,
-			       unsigned int partition, const struct jobs *jobs)
+			       unsigned int partition)
 {
 	const struct target *target = &monitor->partitions[partition].target;
 
@@ -98,21 +102,9 @@ static void page_add_partition(struct scope scope, const struct monitor *monitor
 	metric_integer(page_begin(&scope, "xccs", "XCCs of a partition."), target->n_xccs);
 	metric_integer(page_begin(&scope, "compute_units", "Active CUs of a partition."),
 		       page_constant(target, "CU_NUM"));
-
-	for (const struct job *job = jobs->all; job < jobs->all + jobs->n; job++) {
-		struct metric *metric;
-
-		if (!job_has(job, monitor->gpu.number, scope.address, partition))
-			continue;
-		metric = page_begin(&scope, "job_info", "A job that has a partition.");
-		metric_label(metric, "job_id", job->id);
-		for (unsigned int i = 0; i < job->n_labels; i++)
-			metric_label(metric, job->labels[i].name, job->labels[i].value);
-		metric_integer(metric, 1);
-	}
 }
 
-void page_add_gpu(struct metrics *page, const struct monitor *monitor, const struct jobs *jobs)
+void page_add_gpu(struct metrics *page, const struct monitor *monitor)
 {
 	const struct gpu *gpu = &monitor->gpu;
 	const struct scope scope = { .page = page, .address = gpu->address, .partition = -1 };
@@ -128,18 +120,18 @@ void page_add_gpu(struct metrics *page, const struct monitor *monitor, const str
 		metric_label(metric, "state", states[state]);
 		metric_integer(metric, gpu->state == state);
 	}
-	metric = page_begin(&scope, "all_queues", "Whether the exporter has opted in every queue.");
-	metric_integer(metric, monitor->all_queues);
+	metric = page_begin(&scope, "all_queues", "Whether per-wave counters see every queue.");
+	metric_integer(metric, !!(gpu->features & AMDGPU_PMC_FEATURE_ALL_QUEUES));
 
 	if (monitor->unplanned)
 		page_add_omission(&scope, "spec");
 	for (unsigned int i = 0; i < monitor->n_partitions; i++)
-		page_add_partition(scope, monitor, i, jobs);
+		page_add_partition(scope, monitor, i);
 	for (unsigned int i = 0; i < monitor->n_tallies; i++)
 		page_add_tally(scope, &monitor->tallies[i]);
 }
 
-void page_add_exporter(struct metrics *page, bool module_loaded, const struct jobs *jobs)
+void page_add_exporter(struct metrics *page, bool module_loaded, bool reload_successful)
 {
 	struct metric *metric;
 	struct timespec now;
@@ -155,6 +147,6 @@ void page_add_exporter(struct metrics *page, bool module_loaded, const struct jo
 	metric = metric_begin(page, "sample_timestamp_seconds", "When this page's sample ended.");
 	metric_seconds(metric, now.tv_sec * 1000000000ULL + now.tv_nsec);
 
-	metric = metric_begin(page, "job_files_ignored", "Bad files in the job directory.");
-	metric_integer(metric, jobs->errors);
+	metric = metric_begin(page, "reload_successful", "0 if the last reload failed.");
+	metric_integer(metric, reload_successful);
 }

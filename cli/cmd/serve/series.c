@@ -2,7 +2,10 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "plan/formula.h"
 #include "series.h"
+
+#define PAIRED_SLOTS	4
 
 struct builder {
 	struct pool *pool;
@@ -19,11 +22,69 @@ static __u64 series_counter(const struct plan_event *event)
 	return event->config & ~AMDGPU_PMC_FIELD(SUM, 1);
 }
 
+/* A pass's counters of one block, in the order of the spec. */
+struct pairs {
+	__u64 counters[PAIRED_SLOTS];
+	unsigned int n;
+};
+
+static unsigned int pairs_find(struct pairs *pairs, const struct plan_event *event)
+{
+	unsigned int i = 0;
+
+	while (i < pairs->n && pairs->counters[i] != series_counter(event))
+		i++;
+	if (i == pairs->n && i < PAIRED_SLOTS)
+		pairs->counters[pairs->n++] = series_counter(event);
+	return i / 2;
+}
+
+/* A bit for each pair that @value has events of. */
+static unsigned int pairs_of_value(struct pairs *pairs, const struct plan_pass *pass,
+				   const struct plan_value *value, unsigned int block)
+{
+	unsigned int mask = 0;
+
+	for (const struct formula_op *op = value->ops; op < value->ops + value->n_ops; op++) {
+		if (op->code == OP_FOLD && op->fold->n &&
+		    pass->events[op->fold->events[0]].block->id == block)
+			mask |= 1 << pairs_find(pairs, &pass->events[op->fold->events[0]]);
+	}
+	return mask;
+}
+
+/*
+ * A group that fills a block stops as soon as anyone takes one slot, so it is cut into
+ * two pairs.  A ratio needs its events in one group, and only the spec's metrics say
+ * which ratios are meant.  So there is no cut without metrics, or through one.
+ */
+static unsigned int series_pair(const struct builder *b, const struct plan_event *event)
+{
+	const struct plan_pass *pass = &b->plan->passes[b->pass];
+	unsigned int block = event->block->id;
+	struct pairs pairs = { };
+	bool has_metric = false;
+
+	if (pass->slots[block] != PAIRED_SLOTS ||
+	    b->plan->target.blocks[block].slots != PAIRED_SLOTS)
+		return 0;
+
+	for (const struct plan_value *v = pass->values; v < pass->values + pass->n_values; v++) {
+		unsigned int mask = pairs_of_value(&pairs, pass, v, block);
+
+		if (mask & (mask - 1))
+			return 0;
+		has_metric |= mask && v->kind == PLAN_VALUE_METRIC;
+	}
+	/* With fewer counters than slots, some are accumulators, which need their neighbours. */
+	return has_metric && pairs.n == PAIRED_SLOTS ? pairs_find(&pairs, event) : 0;
+}
+
 /* A counter stays in the first pass that has it.  Its other events join it there. */
 static struct series_group *series_group_for(struct builder *b, const struct plan_event *event)
 {
 	struct series_group *group, *current = NULL;
-	unsigned int siblings = 0;
+	unsigned int siblings = 0, pair = series_pair(b, event);
 
 	for (unsigned int i = 0; i < b->n_groups; i++) {
 		group = &b->groups[i];
@@ -32,7 +93,7 @@ static struct series_group *series_group_for(struct builder *b, const struct pla
 		for (unsigned int j = 0; j < group->n_series; j++)
 			if (series_counter(&group->series[j].event) == series_counter(event))
 				return group;
-		if (group->pass == b->pass && group->flags == event->flags)
+		if (group->pass == b->pass && group->pair == pair && group->flags == event->flags)
 			current = group;
 		siblings++;
 	}
@@ -43,6 +104,7 @@ static struct series_group *series_group_for(struct builder *b, const struct pla
 	group->name = siblings ? pool_printf(b->pool, "%s-%u", event->block->name, siblings + 1) :
 				 event->block->name;
 	group->pass = b->pass;
+	group->pair = pair;
 	group->block = event->block->id;
 	group->flags = event->flags;
 	return group;
@@ -135,4 +197,22 @@ struct series_group *series_groups(struct pool *pool, const struct plan *plan, u
 	map_free(&b.seen);
 	*n = b.n_groups;
 	return b.groups;
+}
+
+bool series_inherit(struct series_group *group, const struct series_group *old)
+{
+	bool same = group->n_series == old->n_series;
+
+	for (unsigned int i = 0; i < group->n_series; i++) {
+		struct series *series = &group->series[i];
+		unsigned int j = 0;
+
+		while (j < old->n_series && (series->index != old->series[j].index ||
+					     strcmp(series->name, old->series[j].name)))
+			j++;
+		if (j < old->n_series)
+			series->count = old->series[j].count;
+		same &= i == j;
+	}
+	return same;
 }

@@ -26,10 +26,13 @@ struct series_group {
 	const char *name;	/* "tcc", then "tcc-2" */
 	struct series *series;
 	unsigned int n_series;
-	unsigned int pass, block, flags;
+	unsigned int pass, block, pair, flags;
 };
 
 /* Gives @plan's groups, from @pool.  They do not refer to the plan. */
 struct series_group *series_groups(struct pool *pool, const struct plan *plan, unsigned int *n);
+
+/* Takes the counts of the series that @old has too.  True if it has just those, in order. */
+bool series_inherit(struct series_group *group, const struct series_group *old);
 
 #endif /* PMCCTL_SERVE_SERIES_H */
