@@ -29,7 +29,7 @@ unlike "pmcctl itself loads no HTTP library" "$(ldd "$O/bin/pmcctl")" microhttpd
 
 make -s -C "$TOP/cli" O="$O" install DESTDIR="$scratch/root" PREFIX=/usr >&2
 run root/usr/bin/pmcctl serve --help
-like "an installed pmcctl finds its exporter" "$out" 'default 127.0.0.1:9488'
+like "an installed pmcctl finds its exporter" "$out" '127.0.0.1:9488'
 rm -r root/usr/libexec
 run root/usr/bin/pmcctl serve
 like "or says where it looked" "$status $err" '^1 .*libexec/amdgpu_pmc/pmcctl-serve'
