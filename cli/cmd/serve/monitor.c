@@ -20,6 +20,7 @@ static const struct {
 	[REASON_PARTITION] = { "partition", AMDGPU_PMC_GAP_PARTITION },
 	[REASON_PAUSE] = { "pause", AMDGPU_PMC_GAP_PAUSE },
 	[REASON_FOREIGN] = { "foreign", AMDGPU_PMC_GAP_FOREIGN },
+	[REASON_LIMITER] = { "limiter", AMDGPU_PMC_GAP_LIMITER },
 	[REASON_FAULT] = { "fault", AMDGPU_PMC_GAP_FAULT },
 	[REASON_SLOTS] = { "slots", AMDGPU_PMC_GAP_SLOTS },
 	[REASON_REPROGRAM] = { "reprogram", AMDGPU_PMC_GAP_REPROGRAM },

@@ -15,6 +15,7 @@ static const char * const states[] = {
 	[AMDGPU_PMC_STATE_RESET] = "reset",
 	[AMDGPU_PMC_STATE_SUSPENDED] = "suspended",
 	[AMDGPU_PMC_STATE_FAULT] = "fault",
+	[AMDGPU_PMC_STATE_LIMITED] = "limited",
 };
 
 /* Where a series belongs.  Each level adds a label. */
