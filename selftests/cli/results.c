@@ -5,6 +5,7 @@
 #include "dispatch/agreement.h"
 #include "helpers.h"
 #include "lib/text.h"
+#include "output/notes.h"
 #include "output/rows.h"
 
 #include "kselftest_harness.h"
@@ -84,6 +85,55 @@ TEST(a_sum_has_each_kind_of_note_that_its_dispatches_had)
 
 	EXPECT_HAS(text,
 		   "3,000  TCC_HIT (partial: 62.5% of the time was counted, as counting was paused; shared: may hold the work of process 7 (3 of 4 dispatches))\n");
+}
+
+TEST(every_mark_of_a_row_reaches_every_format)
+{
+	for (__u32 mark = 1; mark; mark <<= 1) {
+		struct figure figure = { .marks = { mark, AMDGPU_PMC_GAP_PAUSE,
+						    .strangers = { 7, 1 } } };
+		const struct given given[] = { { mark } };
+		char *word = notes_words(mark), *note;
+
+		figure.counted = 0.5;
+		note = notes_text(&figure);
+		ASSERT_TRUE(*word || mark > MARK_PASSES_DIFFER);
+		for (int format = OUTPUT_TABLE; *word && format <= OUTPUT_ROCPROFV3; format++) {
+			struct written written = WRITE_ROWS(format, "pmc: Wavefronts", given);
+
+			EXPECT_HAS(format < OUTPUT_ROCPROF ? written.text : written.diagnostics,
+				   note);
+			EXPECT_HAS(format < OUTPUT_ROCPROF ? written.text : word, word);
+		}
+		EXPECT_STREQ(word, notes_words(notes_parse_word(word)) ?: "");
+	}
+}
+
+TEST(a_row_has_the_share_of_its_time_that_was_counted)
+{
+	static const struct given given[] = { { 0 }, { PARTIAL }, { PAUSED } };
+	char *text = WRITE_ROWS(OUTPUT_JSON, "pmc: TCC_HIT", given).text;
+
+	EXPECT_HAS(text, "\"counted\":1,\"unit\":null,\"marks\":null");
+	EXPECT_HAS(text, "\"counted\":0.5,\"unit\":null,\"marks\":\"partial\"");
+	EXPECT_HAS(text, "\"counted\":0,\"unit\":null,\"marks\":\"uncounted\"");
+}
+
+TEST(a_dispatch_that_was_not_counted_does_not_lower_a_rate)
+{
+	static const struct given given[] = { { 0 }, { PAUSED } };
+	char *text = WRITE_ROWS(OUTPUT_TABLE, "define: F [FLOP] = TCC_HIT\npmc: F", given).text;
+
+	EXPECT_HAS(text, " 1k ");
+}
+
+TEST(a_dispatch_beyond_those_of_the_first_pass_is_marked_at_once)
+{
+	static const struct given given[] = { { .pass = 0 }, { .pass = 1 }, { .pass = 1 } };
+	char *text = WRITE_ROWS(OUTPUT_CSV, "pmc: TCC_HIT\npmc: TCC_MISS", given).text;
+
+	EXPECT_HAS(text, ",TCC_MISS,1000,,");
+	EXPECT_HAS(text, ",TCC_MISS,1000,passes differ");
 }
 
 TEST(rates_that_rest_on_a_marked_sum_are_marked)

@@ -20,6 +20,13 @@ run pmcctl run -i spec.txt --index flat --gpu 0 -- gpuwork
 like "a block that stays at zero is" "$(values)" 'TA_TA_BUSY_sum,0,.*may be a false zero'
 like "and the others are not" "$(values)" "GRBM_COUNT,$(total 0 GRBM_COUNT),$"
 
+# The Vega 10 has a KFD node, and so dispatches.
+gpuwork -g 6 set needs_packet=1
+for format in csv table rocprof; do
+	COLUMNS=200 run pmcctl run --gpu 6 --per-kernel --format $format -e CB:1 -- hookwork 0000:00:16.0 copy 'gpuwork -g 6'
+	like "a dispatch's zero is doubted too, in $format" "$out$err" 'may be a false zero'
+done
+
 run pmcctl run -e GRBM_COUNT --duration 0.001
 is "GPUs that ROCm lacks are counted by default" \
 	"$(values | wc -l)" "$(wc -w <<<"${BOARD//,/ }")"
