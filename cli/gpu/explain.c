@@ -22,6 +22,7 @@ static const char * const state_names[] = {
 	[AMDGPU_PMC_STATE_RESET] = "being reset",
 	[AMDGPU_PMC_STATE_SUSPENDED] = "suspended",
 	[AMDGPU_PMC_STATE_FAULT] = "not answering",
+	[AMDGPU_PMC_STATE_LIMITED] = "under its Peak TOPS Limiter",
 };
 
 const char *explain_uncountable(const struct gpu *gpu)
