@@ -160,7 +160,10 @@ static void script_put_formulas(const struct script *script)
 	}
 }
 
-/* Returns the length.  Selectors are raw, since not all that a spec can say has an alias. */
+/*
+ * Returns the length.  Selectors are raw, since not all that a spec can say has an
+ * alias.  The PMU is the GPU's own, since a newer perf splits a group that names two.
+ */
 static unsigned int script_put_event(const struct script *script, unsigned int i)
 {
 	const struct plan_event *event = &script->pass->events[i];
@@ -176,8 +179,8 @@ static unsigned int script_put_event(const struct script *script, unsigned int i
 	};
 	unsigned int len;
 
-	len = fprintf(script->file, "amdgpu_%s_%u/event=%u", event->block->name, script->gpu,
-		      PLAN_FIELD(EVENT, event->config));
+	len = fprintf(script->file, "amdgpu_pmc_%u/block=%u,event=%u", script->gpu,
+		      event->block->id, PLAN_FIELD(EVENT, event->config));
 	if (!PLAN_FIELD(SUM, event->config))
 		len += fprintf(script->file, ",inst=%u", PLAN_FIELD(INST, event->config1));
 	for (size_t t = 0; t < ARRAY_SIZE(terms); t++)

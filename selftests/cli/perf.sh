@@ -15,7 +15,7 @@ gpuwork exact
 with_perf() {
 	rm -f raw perf
 	pmcctl plan --perf "$@" >script 2>/dev/null &&
-		PERF_FLAGS="-x, -o raw --append" sh script gpuwork run 7 &&
+		PERF_FLAGS="-x, -o raw --append" sh script gpuwork run 7 2>warnings &&
 		awk -F, '/^[0-9<]/ { print $3 "," $1 }' raw >perf
 }
 
@@ -43,6 +43,7 @@ same() {
 
 	shift 2
 	with_perf "$@"
+	unlike "$name: perf keeps its groups whole" "$(cat warnings)" regrouped
 	add_formulas
 	with_run "$@"
 	is "$name: run gives $values values" "$(grep -c ',[0-9.]*[1-9]' run.csv)" "$values"

@@ -44,7 +44,7 @@ start_watching() {
 
 stop_watching() {
 	kill "$watcher" 2>/dev/null
-	wait "$watcher"
+	wait "$watcher" 2>/dev/null
 	watcher=
 }
 
@@ -53,7 +53,7 @@ counts() {
 	selector=$(sed 's/event=\([^,]*\).*/\1/' "/sys/bus/event_source/devices/${1%.*}/events/${1#*.}")
 	start_watching "$1"
 	gpuwork 7
-	total=$(gpuwork expect "$2" "$selector" sum 7)
+	total=$(gpuwork expect "$2" "$selector" sum 7) || total=unknown
 	wait_for 60 shows "$total"
 	is "$1 is the total" "$(last_value)" "$total"
 	stop_watching
