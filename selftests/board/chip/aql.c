@@ -151,6 +151,7 @@ static bool dispatch_ends(const struct context *c, const struct packet *p)
 	if (pm->now < queue->end_time)
 		return false;
 
+	load.nsec = queue->duration;
 	perfmon_run(pm, &load);
 	pm->stats[STAT_DISPATCHES]++;
 	return true;

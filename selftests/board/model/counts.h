@@ -18,6 +18,7 @@ struct load {
 	bool perfcount;		/* its queue has the enable bit */
 	u64 units;
 	u64 waves, groups;	/* 0 unless it is a dispatch */
+	u64 nsec;		/* how long a dispatch ran; 0 for other work */
 };
 
 struct load load_of_work(const struct part *part, unsigned int board,

@@ -197,6 +197,18 @@ void counting_catch_up(struct perfmon *pm, unsigned int xcc)
 		visit_counters(pm, xcc, count_idle, &cycles);
 }
 
+/*
+ * In AMD's published results, GRBM_GUI_ACTIVE is at least 3,000 cycles more than a dispatch
+ * lasts, and GRBM_COUNT equals it.  Clocks that run while idle have counted that time already.
+ */
+static u64 dispatch_cycles(const struct perfmon *pm, const struct load *load,
+			   const struct event *event)
+{
+	if (event->kind == EVENT_CLOCK && pm->switches[SW_IDLE_CLOCKS])
+		return 0;
+	return load->nsec * pm->switches[SW_CLOCK_MHZ] / NSEC_PER_USEC + 3000;
+}
+
 static void count_load(struct perfmon *pm, const struct cursor *at, const void *arg)
 {
 	const struct block *block = at->bank->block;
@@ -204,6 +216,7 @@ static void count_load(struct perfmon *pm, const struct cursor *at, const void *
 	enum board_accum accum = BOARD_ACCUM_NONE;
 	const struct load *load = arg;
 	const struct event *event;
+	u64 amount;
 
 	if (!is_running(pm, at))
 		return;
@@ -217,8 +230,11 @@ static void count_load(struct perfmon *pm, const struct cursor *at, const void *
 	}
 	if (is_windowed(pm, block->id, selector) && !window_is_open(pm, at, load))
 		return;
-	raise_by(pm, at, with_faults(pm, at, event,
-				     load_count(load, block, selector, at->inst, accum)));
+	if (load->nsec && (event->kind == EVENT_CLOCK || event->kind == EVENT_BUSY))
+		amount = dispatch_cycles(pm, load, event);
+	else
+		amount = load_count(load, block, selector, at->inst, accum);
+	raise_by(pm, at, with_faults(pm, at, event, amount));
 }
 
 static bool any_counting(const struct xcc_state *xcc)
