@@ -31,8 +31,9 @@ same "every block is counted, or listed as unsupported" \
 	"$({ ours block 'print $2, $3'; ours unsupported 'print $2, $3'; } | sort)" \
 	"$(tail -n +2 "$reference/blocks.tsv" | cut -f1,2 | tr '\t' ' ' | sort)"
 
+# The reference is older than rocprofiler-compute's pass for SQC_ICACHE_INFLIGHT_LEVEL.
 same "events have their blocks and numbers" \
-	"$(ours event 'print $2, $3, $4, $5')" \
+	"$(ours event 'print $2, $3, $4, $5' | grep -v '^gfx9.. SQ SQC_ICACHE_INFLIGHT_LEVEL 336$')" \
 	"$(grep -E '^gfx(6|9..)	' "$reference/counters/events.tsv" | cut -f1-4 | tr '\t' ' ' | sort)"
 
 same "slots have their registers" \
