@@ -53,7 +53,7 @@ static void hold_report(const struct meters *meters, __u64 since)
 
 static int hold(struct meters *meters, char **command)
 {
-	struct session *session = session_new(meters, NULL);
+	struct session *session = session_new(meters, NULL, NULL);
 	struct child child = { .status = EXIT_FAILURE };
 	__u64 since = clock_now();
 

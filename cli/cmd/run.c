@@ -3,12 +3,16 @@
 #include <string.h>
 
 #include "commands.h"
+#include "filter_options.h"
 #include "lib/text.h"
 #include "output/rows.h"
 #include "run.h"
 #include "spec_options.h"
 
-enum { OPT_FORMAT = 256, OPT_DURATION, OPT_PER_KERNEL, OPT_PASS, OPT_WAIT, OPT_TIMESTAMP };
+enum {
+	OPT_FORMAT = 256, OPT_DURATION, OPT_PER_KERNEL, OPT_ROTATE, OPT_PASS, OPT_WAIT,
+	OPT_TIMESTAMP
+};
 
 struct run_options {
 	struct run run;
@@ -23,12 +27,14 @@ static const struct argp_option options[] = {
 	{ "output", 'o', "FILE", 0,
 	  "Write here; %h is the host, %p the pid, %rank% the rank and %q{VAR} a variable", 0 },
 	{ "format", OPT_FORMAT, "FORMAT", 0,
-	  "Write table, csv, json, rocprof or rocprofv3; by default a table on a terminal, json "
-	  "to a .json file and csv elsewhere", 0 },
+	  "Write table, csv, json, rocprof, rocprofv3 or rocprof-compute; by default a table on "
+	  "a terminal, json to a .json file and csv elsewhere", 0 },
 	{ "interval", 'I', "MS", 0, "Give the counts of every MS milliseconds", 0 },
 	{ "duration", OPT_DURATION, "S", 0, "With no command, count each pass for S seconds", 0 },
 	{ "per-kernel", OPT_PER_KERNEL, NULL, 0,
 	  "Give the counts of each dispatch; filters and the rocprof formats imply it", 0 },
+	{ "rotate", OPT_ROTATE, NULL, 0,
+	  "Run the command once, and give each kernel's dispatches the passes in turn", 0 },
 	{ "pass", OPT_PASS, "N", 0, "Run only pass N, as \"pmcctl plan\" numbers them", 0 },
 	{ "wait", OPT_WAIT, "S", 0,
 	  "Wait up to S seconds for counters that others hold; by default 60", 0 },
@@ -36,6 +42,24 @@ static const struct argp_option options[] = {
 	{ "timestamp", OPT_TIMESTAMP, "on|off", OPTION_HIDDEN, NULL, 0 },
 	{ }
 };
+
+static bool joins_passes(const struct run_options *o)
+{
+	return o->results.format == OUTPUT_ROCPROF || o->results.format == OUTPUT_ROCPROF_COMPUTE;
+}
+
+static int run_check_options(const struct run_options *o)
+{
+	const char *path = o->results.path ?: "";
+
+	if (o->results.format == OUTPUT_ROCPROF_COMPUTE && (!*path || !strcmp(path, "-")))
+		return diag_usage("--format rocprof-compute writes a directory; name it with -o");
+	if (o->run.choice.rotate && o->pass)
+		return diag_usage("--rotate counts all passes, and --pass only one: drop one");
+	if (o->run.choice.rotate && joins_passes(o))
+		return diag_usage("this format needs all passes of each dispatch: drop --rotate");
+	return 0;
+}
 
 static error_t run_option(int key, char *arg, struct argp_state *state)
 {
@@ -45,6 +69,7 @@ static error_t run_option(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = o->spec;
 		state->child_inputs[1] = &o->choice;
+		state->child_inputs[2] = &o->run.choice;
 		return 0;
 	case 'o':
 		o->results.path = arg;
@@ -59,6 +84,9 @@ static error_t run_option(int key, char *arg, struct argp_state *state)
 		return output_parse_format(arg, &o->results.format);
 	case OPT_PER_KERNEL:
 		o->per_kernel = true;
+		return 0;
+	case OPT_ROTATE:
+		o->run.choice.rotate = true;
 		return 0;
 	case OPT_PASS:
 		if (!text_to_u64(arg, SPEC_MAX_PASSES, &o->pass) || !o->pass)
@@ -77,14 +105,14 @@ static error_t run_option(int key, char *arg, struct argp_state *state)
 			return diag_usage("give either a command or --duration, not both");
 		if (!o->run.command && !o->run.duration)
 			return diag_usage("give a command to count, or --duration");
-		return spec_options_finish(o->spec, NULL);
+		return run_check_options(o) ?: spec_options_finish(o->spec, NULL);
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}
 }
 
 static const struct argp_child children[] = {
-	{ .argp = &spec_argp }, { .argp = &device_argp }, { }
+	{ .argp = &spec_argp }, { .argp = &device_argp }, { .argp = &filter_argp }, { }
 };
 
 static const struct argp run_argp = {
@@ -102,7 +130,11 @@ static int run_choose_mode(struct run_options *o)
 
 	if (o->per_kernel)
 		cause = "--per-kernel";
-	else if (o->results.format == OUTPUT_ROCPROF || o->results.format == OUTPUT_ROCPROFV3)
+	else if (o->run.choice.rotate)
+		cause = "--rotate";
+	else if (choice_is_narrow(&o->run.choice))
+		cause = "a choice of dispatches";
+	else if (joins_passes(o) || o->results.format == OUTPUT_ROCPROFV3)
 		cause = "this format";
 	else if (spec_has_filter(o->spec))
 		cause = "the spec's kernel or range filter";
@@ -114,6 +146,21 @@ static int run_choose_mode(struct run_options *o)
 		return diag_usage("%s needs a command: dispatches are seen only inside one", cause);
 	if (o->run.interval)
 		return diag_usage("%s gives rows by dispatch, and -I by time: drop one", cause);
+	return 0;
+}
+
+/* Passes that are joined, or that share a run, must choose the same dispatches. */
+static int run_check_filters(const struct run_options *o, const struct plan *plan)
+{
+	for (unsigned int pass = 1; pass < plan->n_passes; pass++) {
+		if (filter_equal(plan->passes[pass].filter, plan->passes[0].filter))
+			continue;
+		diag_error_at(&plan->passes[pass].at,
+			      "%s joins passes, but this one chooses other dispatches than the first",
+			      o->run.choice.rotate ? "--rotate" : "this format");
+		return diag_hint("give all jobs the same filters, or %s",
+				 o->run.choice.rotate ? "drop --rotate" : "use --format rocprofv3");
+	}
 	return 0;
 }
 
@@ -135,9 +182,10 @@ static int run_plan(struct run_options *o)
 	o->results.roofline = strcasestr(first->preset ?: "", "roofline") &&
 			      o->spec->n_passes == 1 && (!o->pass || meters->n_passes == 1);
 	o->results.meters = meters;
+	o->results.rotates = o->run.choice.rotate;
 	if (o->pass)
 		meters_keep_pass(meters, o->pass - 1);
-	if (o->results.format == OUTPUT_ROCPROF && rocprof_check_filters(meters->each->plan))
+	if ((joins_passes(o) || o->run.choice.rotate) && run_check_filters(o, meters->each->plan))
 		return EXIT_USAGE;
 	return o->per_kernel && session_check_per_kernel(meters) ? EXIT_FAILURE : 0;
 }

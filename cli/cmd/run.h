@@ -14,6 +14,7 @@ struct run {
 	char **command;			/* or else NULL, and a duration */
 	__u64 duration, interval;	/* 0 if not given */
 	__u64 patience;			/* for slots that others hold */
+	struct dispatch_choice choice;	/* per kernel */
 
 	/* One of these takes the results.  The caller closes it. */
 	struct output *output;

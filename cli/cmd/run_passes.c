@@ -74,6 +74,12 @@ static int run_count(struct run *run, struct marks *ending)
 	return run->broken ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
+/* How many times the command runs. */
+static unsigned int run_repeats(const struct run *run)
+{
+	return run->choice.rotate ? 1 : run->meters.n_passes;
+}
+
 static int run_pass(struct run *run, unsigned int pass)
 {
 	struct meters *meters = &run->meters;
@@ -81,7 +87,7 @@ static int run_pass(struct run *run, unsigned int pass)
 	int status = EXIT_FAILURE;
 
 	/* A line of its own each time, since the command shares the terminal. */
-	if (meters->n_passes > 1 && isatty(STDERR_FILENO))
+	if (run_repeats(run) > 1 && isatty(STDERR_FILENO))
 		fprintf(stderr, "pmcctl: pass %u of %u\n", pass + 1, meters->n_passes);
 
 	if (meters_open_pass(meters, pass, AMDGPU_PMC_CLASS_PINNED, run->patience))
@@ -96,7 +102,7 @@ static int run_pass(struct run *run, unsigned int pass)
 	}
 	meters_close_pass(meters);
 
-	if (status && ending.marks.flags && meters->n_passes > 1) {
+	if (status && ending.marks.flags && run_repeats(run) > 1) {
 		char *why = notes_text(&ending);
 
 		diag_error("stopping after pass %u of %u: %s", pass + 1, meters->n_passes, why);
@@ -109,7 +115,7 @@ static int run_pass(struct run *run, unsigned int pass)
 static void run_explain_mpi(const struct run *run)
 {
 	const char *variable = launcher_mpi_variable();
-	unsigned int n = run->meters.n_passes;
+	unsigned int n = run_repeats(run);
 
 	if (!variable || !run->command || n < 2)
 		return;
@@ -117,7 +123,7 @@ static void run_explain_mpi(const struct run *run)
 		  n, variable);
 	diag_hint("launch it once for each of --pass 1 to --pass %u, count what fits in one pass,",
 		  n);
-	diag_hint("or, on one node, put pmcctl in front of the launcher");
+	diag_hint("use --rotate, or, on one node, put pmcctl in front of the launcher");
 }
 
 int run_passes(struct run *run)
@@ -125,8 +131,8 @@ int run_passes(struct run *run)
 	int status = signals_catch() < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 
 	run_explain_mpi(run);
-	run->session = session_new(&run->meters, run->sink);
-	for (unsigned int pass = 0; pass < run->meters.n_passes && !status; pass++)
+	run->session = session_new(&run->meters, run->sink, &run->choice);
+	for (unsigned int pass = 0; pass < run_repeats(run) && !status; pass++)
 		status = run_pass(run, pass);
 	return status;
 }
@@ -136,6 +142,7 @@ int run_finish(struct run *run, int status)
 	if (run->session)
 		session_free(run->session);
 	meters_close(&run->meters);
+	choice_release(&run->choice);
 	if (!run->child.pid)
 		return status;
 

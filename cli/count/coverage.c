@@ -31,6 +31,11 @@ struct hooked {
 	pid_t kfd_pid;		/* the same, but in a PID namespace; there 0 until it is known */
 	bool covered, opted_in, failed, unhooked;
 	__u64 newest;		/* the serial number of its newest queue */
+
+	int census;		/* compute queues that the hook knows of; -1 until it says */
+	unsigned int listed;	/* the queues of any kind that KFD had at the last look */
+	bool excess;		/* KFD then had more compute queues than the hook */
+	bool had_excess, odd_packets;
 };
 
 struct coverage {
@@ -130,6 +135,8 @@ static void see_queue(void *data, const struct kfd_queue *queue)
 
 	if (!hooked && queue->serial > coverage->newest.serial)
 		coverage->newest = *queue;
+	if (hooked)
+		hooked->listed++;
 	if (hooked && queue->serial > hooked->newest) {
 		hooked->newest = queue->serial;
 		/* It has run another program, and that one has made a queue without the hook. */
@@ -140,13 +147,38 @@ static void see_queue(void *data, const struct kfd_queue *queue)
 			see_user(coverage, queue->pid, i);
 }
 
+/*
+ * The hook hears of the runtime's own queues just after KFD does, so an excess may only be
+ * early.  It stands if the queue goes, or the process does, with no word from the hook.
+ */
+static void compare_census(struct hooked *hooked)
+{
+	bool excess;
+
+	if (hooked->census < 0)
+		return;
+	excess = (int)hooked->listed > hooked->census &&
+		 kfd_count_compute_queues(hooked->kfd_pid) > hooked->census;
+	hooked->had_excess |= hooked->excess && !excess;
+	hooked->excess = excess;
+}
+
+static bool has_unseen(const struct hooked *hooked)
+{
+	return hooked->excess || hooked->had_excess || hooked->odd_packets;
+}
+
 void coverage_look(struct coverage *coverage)
 {
 	int err;
 
 	coverage->looked = clock_now();
 	coverage->newest = (struct kfd_queue){ };
+	for (unsigned int i = 0; i < coverage->n_hooked; i++)
+		coverage->hooked[i].listed = 0;
 	err = kfd_each_queue(see_queue, coverage);
+	for (unsigned int i = 0; !err && i < coverage->n_hooked; i++)
+		compare_census(&coverage->hooked[i]);
 	if (err || (coverage->due && coverage->looked > coverage->due))
 		coverage->lapsed = coverage->looked;
 	coverage_excuse(coverage);
@@ -194,17 +226,26 @@ bool coverage_needs_hook(const struct coverage *coverage)
 	return coverage->subject == COVERAGE_COMMAND && !coverage->knows_pids;
 }
 
-static struct hooked *add_hooked(struct coverage *coverage, pid_t pid)
+static struct hooked *find_by_own_pid(const struct coverage *coverage, pid_t pid)
 {
 	for (unsigned int i = 0; i < coverage->n_hooked; i++)
 		if (coverage->hooked[i].pid == pid)
 			return &coverage->hooked[i];
+	return NULL;
+}
 
+static struct hooked *add_hooked(struct coverage *coverage, pid_t pid)
+{
+	struct hooked *known = find_by_own_pid(coverage, pid);
+
+	if (known)
+		return known;
 	coverage->hooked = xreallocarray(coverage->hooked, coverage->n_hooked + 1,
 					 sizeof(*coverage->hooked));
 	coverage->hooked[coverage->n_hooked] = (struct hooked){
 		.pid = pid,
 		.kfd_pid = coverage->knows_pids ? pid : 0,
+		.census = -1,
 	};
 	return &coverage->hooked[coverage->n_hooked++];
 }
@@ -215,8 +256,7 @@ void coverage_tell(struct coverage *coverage, pid_t pid, enum coverage_news news
 
 	switch (news) {
 	case COVERAGE_HOOKED:
-	case COVERAGE_DOUBTED:
-		hooked->covered = news == COVERAGE_HOOKED;
+		hooked->covered = true;
 		hooked->unhooked = false;
 		break;
 	case COVERAGE_OPTED_IN:
@@ -229,11 +269,51 @@ void coverage_tell(struct coverage *coverage, pid_t pid, enum coverage_news news
 	case COVERAGE_FAILED:
 		hooked->failed = true;
 		break;
+	case COVERAGE_ODD_PACKETS:
+		hooked->odd_packets = true;
+		break;
 	case COVERAGE_UNHOOKED:
+		hooked->census = -1;
 		coverage_look(coverage);
 		hooked->covered &= hooked->opted_in;
 		hooked->unhooked = true;
 	}
+}
+
+void coverage_tell_census(struct coverage *coverage, pid_t pid, unsigned int queues)
+{
+	struct hooked *hooked = add_hooked(coverage, pid);
+
+	if ((int)queues > hooked->census)
+		hooked->excess = false;
+	hooked->census = queues;
+}
+
+bool coverage_has_unseen_queue(const struct coverage *coverage, pid_t pid)
+{
+	const struct hooked *hooked = find_by_own_pid(coverage, pid);
+
+	return hooked && (hooked->excess || hooked->had_excess);
+}
+
+bool coverage_has_unseen(const struct coverage *coverage, pid_t pid)
+{
+	const struct hooked *hooked = find_by_own_pid(coverage, pid);
+
+	return hooked && has_unseen(hooked);
+}
+
+pid_t coverage_find_missed(const struct coverage *coverage)
+{
+	for (const struct user *u = coverage->users; u < coverage->users + coverage->n_users; u++) {
+		const struct hooked *hooked = find_hooked(coverage, u->pid);
+		/* Without pids, a newcomer is the command's only if no other process can be. */
+		bool ours = u->descendant || (!coverage->knows_pids && !coverage->n_hooked);
+
+		if (!u->earlier && (hooked ? hooked->failed : ours))
+			return u->pid;
+	}
+	return 0;
 }
 
 static void suspect(const struct coverage *coverage, struct suspects *suspects, pid_t pid)
@@ -265,8 +345,10 @@ void coverage_mark(const struct coverage *coverage, unsigned int device, __u64 s
 		covered = hooked && hooked->covered && !hooked->failed;
 		ours = coverage->subject == COVERAGE_DISPATCH ? covered :
 		       hooked || (u->descendant && !u->earlier);
-		if (may_be_blind && !covered)
+		if (may_be_blind && (!covered || has_unseen(hooked)))
 			suspect(coverage, &found.uncovered, u->pid);
+		if (coverage->subject == COVERAGE_DISPATCH && covered && has_unseen(hooked))
+			marks->flags |= MARK_UNSEEN;
 		if (may_be_shared && !ours)
 			suspect(coverage, &found.strangers, u->pid);
 	}

@@ -57,12 +57,21 @@ bool coverage_needs_hook(const struct coverage *coverage);
 /* What the hook's server learns of a process. */
 enum coverage_news {
 	COVERAGE_HOOKED,	/* it has loaded the hook */
-	COVERAGE_DOUBTED,	/* the same, but the hook may not see its queues */
 	COVERAGE_OPTED_IN,	/* it has just made a queue, and waits for an answer */
 	COVERAGE_FAILED,	/* the hook misses some of its work */
+	COVERAGE_ODD_PACKETS,	/* it submits packets that may be dispatches of a new kind */
 	COVERAGE_UNHOOKED,	/* it has ended, shut ROCm down, or run another program */
 };
 
 void coverage_tell(struct coverage *coverage, pid_t pid, enum coverage_news news);
+/* The hook knows of this many compute queues of @pid. */
+void coverage_tell_census(struct coverage *coverage, pid_t pid, unsigned int queues);
+
+/* Whether KFD has listed a queue of @pid that its hook did not know of. */
+bool coverage_has_unseen_queue(const struct coverage *coverage, pid_t pid);
+/* The same, or odd packets. */
+bool coverage_has_unseen(const struct coverage *coverage, pid_t pid);
+/* A process of the command that had queues, and no hook that worked; or 0. */
+pid_t coverage_find_missed(const struct coverage *coverage);
 
 #endif /* PMCCTL_COVERAGE_H */

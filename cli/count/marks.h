@@ -37,6 +37,10 @@ enum mark {
 	MARK_FALSE_ZERO		= 1 << 15,	/* the block may need a command packet */
 	MARK_PASSES_DIFFER	= 1 << 16,	/* they ran different dispatches of the kernel */
 
+	MARK_UNSEEN		= 1 << 17,	/* the hook missed a queue, or a kind of packet */
+	MARK_ESTIMATE		= 1 << 18,	/* bears only on values that are PLAN_TIMED */
+	MARK_ROTATED		= 1 << 19,	/* a sum has only some of the kernel's dispatches */
+
 	/* Of firmware's figures. */
 	MARK_NO_FIRMWARE	= 1 << 28,	/* it lacks the figure, so there is no value */
 	MARK_COARSE		= 1 << 29,	/* the time was too short for them */

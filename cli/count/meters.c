@@ -181,6 +181,35 @@ void meters_close_pass(struct meters *meters)
 	}
 }
 
+int meters_move_one(struct meters *meters, unsigned int i, unsigned int pass)
+{
+	struct netlink *netlink = meters->machine.netlink;
+	struct meter *meter = &meters->each[i];
+	struct gpu gpu;
+	int err;
+
+	if (meter->group && meter->pass == &meter->plan->passes[pass])
+		return 0;
+	for (struct meter *m = meters->each; m < meters->each + meters->n; m++) {
+		if (m->device->gpu == meter->device->gpu && m->pass != &m->plan->passes[pass]) {
+			group_close(m->group);
+			m->group = NULL;
+			m->reading = (struct reading){
+				.marks = { .flags = MARK_UNCOUNTED, .gaps = AMDGPU_PMC_GAP_SLOTS },
+			};
+		}
+	}
+
+	meter->pass = &meter->plan->passes[pass];
+	gpu = meter_look(meter, netlink);
+	err = group_open(&meter->group, &gpu, meter->pass->events, meter->pass->n_events,
+			 AMDGPU_PMC_CLASS_PINNED);
+	if (err)
+		return err == -EBUSY ? 0 : explain_open(netlink, &gpu, err, meter->pass->n_events);
+	/* As in meters_baseline(). */
+	return meter->pass->n_events > AMDGPU_PMC_MAX_GROUP ? meters_read_one(meters, i) : 0;
+}
+
 static void meter_mark(struct meters *meters, unsigned int i)
 {
 	struct meter *meter = &meters->each[i];

@@ -50,6 +50,12 @@ void meters_keep_pass(struct meters *meters, unsigned int pass);
 int meters_open_pass(struct meters *meters, unsigned int pass, enum amdgpu_pmc_class class,
 		     __u64 patience);
 void meters_close_pass(struct meters *meters);
+/*
+ * Moves meter @i to @pass, ready for a baseline.  A GPU's partitions share its slots, so
+ * those that are in another pass give theirs up until they are moved too.  While others
+ * hold the slots, its readings are marked as not counted.
+ */
+int meters_move_one(struct meters *meters, unsigned int i, unsigned int pass);
 
 /* Starts counting. */
 int meters_baseline(struct meters *meters);

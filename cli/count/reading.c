@@ -49,6 +49,8 @@ struct figure reading_evaluate(const struct reading *reading, const struct plan_
 
 	if (value && !(value->flags & PLAN_GATED))
 		figure.marks.flags &= ~MARKS_BLIND;
+	if (value && !(value->flags & PLAN_TIMED))
+		figure.marks.flags &= ~MARK_ESTIMATE;
 	if (reading_has_counts(reading)) {
 		if (may_be_false_zero(reading, value))
 			figure.marks.flags |= MARK_FALSE_ZERO;
@@ -66,7 +68,7 @@ void reading_add(struct reading *sum, const struct reading *reading, struct pool
 {
 	marks_add(&sum->marks, &reading->marks);
 	sum->marks.dispatches++;
-	sum->marks.marked += reading->marks.flags || reading->silent;
+	sum->marks.marked += reading->marks.flags & ~MARK_ESTIMATE || reading->silent;
 	sum->elapsed += reading->elapsed;
 
 	if (reading_has_counts(reading)) {

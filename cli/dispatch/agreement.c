@@ -50,8 +50,60 @@ void agreement_add(struct agreement *agreement, struct row *row)
 
 	ours->dispatches++;
 	ours->work_items += row->dispatch->grid;
-	if (ours->dispatches > model->dispatches || ours->work_items > model->work_items)
+	if (!agreement->rotates &&
+	    (ours->dispatches > model->dispatches || ours->work_items > model->work_items))
 		row->reading.marks.flags |= MARK_PASSES_DIFFER;
+}
+
+static __u64 count_dispatches(const struct kernel_tally *tally)
+{
+	__u64 n = 0;
+
+	for (unsigned int pass = 0; pass < tally->row.plan->n_passes; pass++)
+		n += tally->passes[pass].dispatches;
+	return n;
+}
+
+unsigned int agreement_next_pass(struct agreement *agreement, const struct row *row)
+{
+	return count_dispatches(find_tally(agreement, row)) % row->plan->n_passes;
+}
+
+/* The one run ends all passes. */
+static int end_rotation(struct agreement *agreement, const struct marks *ending,
+			struct row_sink *sink)
+{
+	for (unsigned int i = 0; sink->mark && i < agreement->n_tallies; i++) {
+		const struct kernel_tally *tally = agreement->tallies[i];
+		struct row row = tally->row;
+
+		row.reading.marks = *ending;
+		if (row.plan->n_passes > 1 && count_dispatches(tally) > 1)
+			row.reading.marks.flags |= MARK_ROTATED;
+		for (row.pass = 0; row.pass < row.plan->n_passes; row.pass++)
+			if (row.reading.marks.flags && tally->passes[row.pass].dispatches &&
+			    sink->mark(sink, &row))
+				return -1;
+	}
+	return 0;
+}
+
+void agreement_warn_of_short_rotations(const struct agreement *agreement)
+{
+	unsigned int short_ones = 0;
+
+	for (unsigned int i = 0; i < agreement->n_tallies; i++) {
+		const struct kernel_tally *tally = agreement->tallies[i];
+		__u64 n = count_dispatches(tally);
+
+		if (n < tally->row.plan->n_passes && !short_ones++)
+			diag_warn("%.300s had %llu dispatch%s for %u passes, so it lacks the values of the later ones",
+				  tally->row.kernel->name, n, text_plural(n, "es"),
+				  tally->row.plan->n_passes);
+	}
+	if (short_ones > 1)
+		diag_hint("so did %u more kernel%s", short_ones - 1,
+			  text_plural(short_ones - 1, "s"));
 }
 
 static void warn_of(const struct kernel_tally *tally, unsigned int pass, unsigned int model)
@@ -69,6 +121,8 @@ int agreement_end_pass(struct agreement *agreement, unsigned int pass, const str
 {
 	unsigned int differing = 0;
 
+	if (agreement->rotates)
+		return end_rotation(agreement, ending, sink);
 	for (unsigned int i = 0; i < agreement->n_tallies; i++) {
 		const struct kernel_tally *tally = agreement->tallies[i];
 		struct row row = tally->row;

@@ -11,6 +11,7 @@
 
 /* Start from { }. */
 struct agreement {
+	bool rotates;		/* passes share one run, so they are meant to differ */
 	struct pool pool;
 	struct map by_key;
 	struct kernel_tally **tallies;
@@ -25,5 +26,10 @@ int agreement_end_pass(struct agreement *agreement, unsigned int pass, const str
 		       struct row_sink *sink);
 
 void agreement_free(struct agreement *agreement);
+
+/* For a rotation: the pass of the next dispatch of @row's kernel on its device. */
+unsigned int agreement_next_pass(struct agreement *agreement, const struct row *row);
+/* Warns of kernels that had too few dispatches to go through all passes. */
+void agreement_warn_of_short_rotations(const struct agreement *agreement);
 
 #endif /* PMCCTL_AGREEMENT_H */

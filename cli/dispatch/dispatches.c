@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "agreement.h"
+#include "cycles.h"
 #include "dispatches.h"
+#include "gpu/kfd.h"
 #include "lib/text.h"
 #include "remarks.h"
 
@@ -10,28 +12,33 @@
 
 /* A device's hardware counts one dispatch at a time, whichever process it is from. */
 struct turn {
-	struct server_client **clients;		/* the first has it */
-	unsigned int n_clients;
+	struct waiting {
+		struct server_client *client;
+		unsigned int device, kernel;
+		bool follows;
+	} *queue;				/* the first has it */
+	unsigned int n;
+	const struct server_client *last;	/* whose dispatch the last sample ended */
 	__u64 began;
-};
-
-/* Of one process on one device, in one pass. */
-struct usage {
-	__u64 *iterations;			/* by kernel */
-	unsigned int n_kernels;
-	bool unchosen;				/* some dispatch needed no turn */
 };
 
 struct process {
 	const struct server_process *server;
 	__u64 left;				/* when a connection of its last ended */
-	struct usage on[];
+	bool unchosen[];			/* by device: some dispatch there needs no turn */
+};
+
+struct clock {
+	double top_hz;
+	struct cycles past;
 };
 
 struct dispatches {
 	struct meters *meters;
 	struct row_sink *sink;
+	const struct dispatch_choice *choice;
 	struct pool pool;
+	struct clock *clocks;			/* by device */
 	struct kernel **kernels;
 	unsigned int n_kernels;
 	struct map by_symbol;
@@ -47,12 +54,29 @@ struct dispatches {
 	bool failed;
 };
 
-struct dispatches *dispatches_new(struct meters *meters, struct row_sink *sink)
+static double read_top_hz(const struct machine *machine, const struct device *device)
+{
+	unsigned int partition = MAX(device->partition, 0);
+	const struct rocm_device *rocm = machine_find_rocm(machine, device->gpu, partition);
+	struct kfd_node node;
+
+	if (!rocm || kfd_read_node(rocm->node, &node) <= 0)
+		return 0;
+	return kfd_property(&node, "max_engine_clk_fcompute") * 1e6;
+}
+
+struct dispatches *dispatches_new(struct meters *meters, struct row_sink *sink,
+				  const struct dispatch_choice *choice)
 {
 	struct dispatches *all = xcalloc(1, sizeof(*all));
 
 	all->meters = meters;
 	all->sink = sink;
+	all->choice = choice;
+	all->agreement.rotates = choice->rotate;
+	all->clocks = pool_calloc(&all->pool, meters->n, sizeof(*all->clocks));
+	for (unsigned int i = 0; i < meters->n; i++)
+		all->clocks[i].top_hz = read_top_hz(&meters->machine, &meters->devices[i]);
 	return all;
 }
 
@@ -111,54 +135,42 @@ static int find_device(const struct dispatches *all, const struct hook_dispatch 
 	return -1;
 }
 
-static struct usage *find_usage(struct dispatches *all, struct server_client *client,
-				unsigned int device)
+static struct process *find_process(struct dispatches *all, struct server_client *client)
 {
 	struct server_process *theirs = server_process(client);
 	struct process *process = theirs->data;
 
 	if (!process) {
 		process = pool_calloc(&all->pass_pool, 1, sizeof(*process) +
-				      all->meters->n * sizeof(*process->on));
+				      all->meters->n * sizeof(*process->unchosen));
 		process->server = theirs;
 		*POOL_PUSH(&all->pass_pool, all->processes, all->n_processes) = process;
 		theirs->data = process;
 	}
-	return &process->on[device];
+	return process;
 }
 
-static enum hook_choice choose(struct dispatches *all, struct server_client *client,
-			       const struct hook_dispatch *dispatch)
+static bool choose(struct dispatches *all, struct server_client *client,
+		   const struct hook_dispatch *dispatch, struct hook_interest *interest)
 {
 	const struct kernel *kernel = all->kernels[dispatch->kernel];
 	int device = find_device(all, dispatch);
-	const struct filter *filter;
-	struct usage *usage;
-	__u64 iteration;
+	bool chosen;
 
 	remarks_add_kernel(&all->remarks, kernel);
 	if (device < 0) {
 		all->remarks.elsewhere = true;
-		return HOOK_NEVER;
+		return false;
 	}
-	filter = all->meters->each[device].pass->filter;
-	usage = find_usage(all, client, device);
-	while (usage->n_kernels <= kernel->id)
-		*POOL_PUSH(&all->pass_pool, usage->iterations, usage->n_kernels) = 0;
-	iteration = ++usage->iterations[kernel->id];
-
-	/* rocprof v1's words see the clone tail, and rocprofv3's expressions do not. */
-	if (!filter_admits_name(filter, filter->n_kernels ? kernel->full_name : kernel->name) ||
-	    (filter->has_range && dispatch->index >= filter->range_end)) {
-		usage->unchosen = true;
-		return HOOK_NEVER;
-	}
-	if (!filter_admits_position(filter, dispatch->index, iteration)) {
-		usage->unchosen = true;
-		return HOOK_NOT_NOW;
-	}
-	all->remarks.chosen++;
-	return HOOK_CHOSEN;
+	chosen = choice_admits(all->choice, all->meters->each[device].pass->filter, kernel,
+			       dispatch,
+			       interest);
+	/* The hook will not tell of those that it now knows to be left out. */
+	if (!chosen || interest->first_iteration != dispatch->iteration + 1 ||
+	    interest->end_index != FILTER_NO_END)
+		find_process(all, client)->unchosen[device] = true;
+	all->remarks.chosen += chosen;
+	return chosen;
 }
 
 /* After a failure, dispatches only take their turns, so that the command can end. */
@@ -168,43 +180,75 @@ static void sample(struct dispatches *all, unsigned int device)
 		all->failed = true;
 }
 
-static void start_turn(struct dispatches *all, unsigned int device)
+/* Partitions share their GPU's slots, so in a rotation they share one turn too. */
+static struct turn *turn_of(const struct dispatches *all, unsigned int device)
 {
-	struct turn *turn = &all->turns[device];
+	const struct device *devices = all->meters->devices;
 
-	if (!turn->n_clients)
+	while (all->choice->rotate && all->meters->each[device].plan->n_passes > 1 && device &&
+	       devices[device - 1].gpu == devices[device].gpu)
+		device--;
+	return &all->turns[device];
+}
+
+/* Returns whether the meter had to change its pass. */
+static bool rotate(struct dispatches *all, const struct waiting *next)
+{
+	const struct meter *meter = &all->meters->each[next->device];
+	const struct plan_pass *before = meter->pass;
+	struct row row = {
+		.device = meter->device, .plan = meter->plan, .kernel = all->kernels[next->kernel],
+	};
+
+	if (!all->failed &&
+	    meters_move_one(all->meters, next->device, agreement_next_pass(&all->agreement, &row)))
+		all->failed = true;
+	return meter->pass != before || !reading_has_counts(&meter->reading);
+}
+
+static void start_turn(struct dispatches *all, struct turn *turn)
+{
+	const struct waiting *next = turn->queue;
+	bool moved;
+
+	if (!turn->n)
 		return;
-	turn->began = clock_now();
-	sample(all, device);
-	server_reply(turn->clients[0], 0);
+	moved = all->choice->rotate && rotate(all, next);
+	/* Otherwise the sample that ended the last dispatch begins this one. */
+	if (moved || !next->follows || turn->last != next->client) {
+		turn->began = clock_now();
+		sample(all, next->device);
+	}
+	turn->last = NULL;
+	server_reply(next->client, 0);
 }
 
-static void join_turn(struct dispatches *all, unsigned int device, struct server_client *client)
+static void join_turn(struct dispatches *all, unsigned int device, struct server_client *client,
+		      const struct hook_dispatch *dispatch)
 {
-	struct turn *turn = &all->turns[device];
+	struct turn *turn = turn_of(all, device);
 
-	turn->clients = xreallocarray(turn->clients, turn->n_clients + 1, sizeof(client));
-	turn->clients[turn->n_clients++] = client;
-	if (turn->n_clients == 1)
-		start_turn(all, device);
+	turn->queue = xreallocarray(turn->queue, turn->n + 1, sizeof(*turn->queue));
+	turn->queue[turn->n++] = (struct waiting){
+		client, device, dispatch->kernel, dispatch->flags & HOOK_DISPATCH_FOLLOWS,
+	};
+	if (turn->n == 1)
+		start_turn(all, turn);
 }
 
-static void leave_turns(void *data, struct server_client *client)
+static void leave_turns(struct dispatches *all, const struct server_client *client)
 {
-	struct dispatches *all = data;
-
-	for (unsigned int device = 0; device < all->meters->n; device++) {
-		struct turn *turn = &all->turns[device];
-		bool had_it = turn->n_clients && turn->clients[0] == client;
+	for (struct turn *turn = all->turns; turn < all->turns + all->meters->n; turn++) {
+		bool had_it = turn->n && turn->queue->client == client;
 		unsigned int kept = 0;
 
-		for (unsigned int i = 0; i < turn->n_clients; i++) {
-			if (turn->clients[i] != client)
-				turn->clients[kept++] = turn->clients[i];
+		for (unsigned int i = 0; i < turn->n; i++) {
+			if (turn->queue[i].client != client)
+				turn->queue[kept++] = turn->queue[i];
 		}
-		turn->n_clients = kept;
+		turn->n = kept;
 		if (had_it)
-			start_turn(all, device);
+			start_turn(all, turn);
 	}
 }
 
@@ -223,8 +267,8 @@ static pid_t find_unchosen(const struct dispatches *all, unsigned int device, pi
 	for (unsigned int i = 0; i < all->n_processes; i++) {
 		const struct process *other = all->processes[i];
 
-		if ((other->server->connections || other->left >= all->turns[device].began) &&
-		    other->server->pid != except && other->on[device].unchosen)
+		if ((other->server->connections || other->left >= turn_of(all, device)->began) &&
+		    other->server->pid != except && other->unchosen[device])
 			return other->server->pid;
 	}
 	return 0;
@@ -251,7 +295,7 @@ static void put_row(struct dispatches *all, struct server_client *client, unsign
 	struct row row = {
 		.device = meter->device,
 		.plan = meter->plan,
-		.pass = all->pass,
+		.pass = meter->pass - meter->plan->passes,
 		.kernel = all->kernels[dispatch->kernel],
 		.dispatch = dispatch,
 		.node = find_node(all, dispatch)->node,
@@ -265,9 +309,11 @@ static void put_row(struct dispatches *all, struct server_client *client, unsign
 	row.time = meter->time;
 	row.reading = meter->reading;
 	row.reading.seconds = (dispatch->end - MIN(dispatch->begin, dispatch->end)) / NSEC_PER_SEC;
+	cycles_fit(&all->clocks[device].past, meter->pass, all->clocks[device].top_hz,
+		   &row.reading);
 	mark_row(all, device, &row);
 	agreement_add(&all->agreement, &row);
-	remarks_add_row(&all->remarks, &row);
+	all->remarks.rows++;
 	if (all->sink->put(all->sink, &row))
 		all->failed = true;
 }
@@ -276,20 +322,33 @@ static int handle_turn(struct dispatches *all, struct server_client *client,
 		       const struct hook_request *request)
 {
 	int device = find_device(all, &request->dispatch);
-	const struct turn *turn = device < 0 ? NULL : &all->turns[device];
+	struct turn *turn = device < 0 ? NULL : turn_of(all, device);
 
 	if (turn && request->type == HOOK_BEGIN) {
-		join_turn(all, device, client);
+		join_turn(all, device, client, &request->dispatch);
 		return 0;
 	}
-	if (!turn || request->type != HOOK_END || !turn->n_clients || turn->clients[0] != client)
+	if (!turn || request->type != HOOK_END || !turn->n || turn->queue->client != client)
 		return -1;
 
-	if (!(request->dispatch.flags & HOOK_DISPATCH_ABANDONED))
+	if (!(request->dispatch.flags & HOOK_DISPATCH_ABANDONED)) {
+		turn->last = client;
 		put_row(all, client, device, &request->dispatch);
+		turn->began = clock_now();
+	}
 	server_reply(client, 0);
 	leave_turns(all, client);
 	return 0;
+}
+
+static void handle_choice(struct dispatches *all, struct server_client *client,
+			  const struct hook_dispatch *dispatch)
+{
+	struct hook_reply reply = { .value = HOOK_NOT_CHOSEN };
+
+	if (!all->failed && choose(all, client, dispatch, &reply.interest))
+		reply.value = HOOK_CHOSEN;
+	server_send(client, &reply);
 }
 
 static int handle(void *data, struct server_client *client, const struct hook_request *request,
@@ -302,7 +361,7 @@ static int handle(void *data, struct server_client *client, const struct hook_re
 	else if (request->dispatch.kernel >= all->n_kernels)
 		return -1;
 	else if (request->type == HOOK_CHOOSE)
-		server_reply(client, all->failed ? HOOK_NEVER : choose(all, client, &request->dispatch));
+		handle_choice(all, client, &request->dispatch);
 	else
 		return handle_turn(all, client, request);
 	return 0;
@@ -320,20 +379,23 @@ struct server_handler dispatches_begin_pass(struct dispatches *all, unsigned int
 
 int dispatches_end_pass(struct dispatches *all, const struct marks *ending, bool quietly)
 {
+	bool several = all->meters->n_passes > 1 && !all->choice->rotate;
 	const struct meter *meter = all->meters->each;
 
 	while (!meter->pass)
 		meter++;
 	if (!all->failed && !quietly)
-		remarks_say(&all->remarks, all->meters->n_passes > 1 ? meter->pass->number : 0,
-			    meter->pass->filter);
+		remarks_say(&all->remarks, several ? meter->pass->number : 0, meter->pass->filter,
+			    all->choice);
+	if (!all->failed && all->choice->rotate && !all->choice->any_passes)
+		agreement_warn_of_short_rotations(&all->agreement);
 	if (!all->failed && agreement_end_pass(&all->agreement, all->pass, ending, all->sink))
 		all->failed = true;
 	if (all->sink->end_pass)
 		all->sink->end_pass(all->sink);
 
 	for (unsigned int i = 0; i < all->meters->n; i++)
-		free(all->turns[i].clients);
+		free(all->turns[i].queue);
 	pool_free(&all->pass_pool);
 	return all->failed ? -1 : 0;
 }

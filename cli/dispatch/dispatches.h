@@ -9,7 +9,8 @@
 
 struct dispatches;
 
-struct dispatches *dispatches_new(struct meters *meters, struct row_sink *sink);
+struct dispatches *dispatches_new(struct meters *meters, struct row_sink *sink,
+				  const struct dispatch_choice *choice);
 void dispatches_free(struct dispatches *dispatches);
 
 /* Gives the handler for the pass's server. */

@@ -3,7 +3,7 @@
 #ifndef PMCCTL_REMARKS_H
 #define PMCCTL_REMARKS_H
 
-#include "row.h"
+#include "choice.h"
 
 #define REMARKS_MAX_KERNELS	5
 
@@ -13,14 +13,11 @@ struct remarks {
 	bool elsewhere;			/* dispatches went to a GPU that is not counted */
 	const struct kernel *kernels[REMARKS_MAX_KERNELS];	/* the first that ran */
 	unsigned int n_kernels;
-
-	const char *clock;		/* an event that counts time, not work */
-	double kernel_seconds, counted_seconds;
 };
 
 void remarks_add_kernel(struct remarks *remarks, const struct kernel *kernel);
-void remarks_add_row(struct remarks *remarks, const struct row *row);
 /* @pass is from 1, or 0 if there is only one. */
-void remarks_say(const struct remarks *remarks, unsigned int pass, const struct filter *filter);
+void remarks_say(const struct remarks *remarks, unsigned int pass, const struct filter *filter,
+		 const struct dispatch_choice *choice);
 
 #endif /* PMCCTL_REMARKS_H */

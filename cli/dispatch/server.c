@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/queue.h>
@@ -9,13 +8,11 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "environment.h"
 #include "lib/alloc.h"
 #include "lib/diag.h"
-#include "lib/text.h"
 #include "server.h"
 
-#define HOOK_FILE	"libpmcctl-hook.so"
-#define TOOLS_VARIABLE	"HSA_TOOLS_LIB"
 /* Anyone may connect, so only this many may wait without having shown the token. */
 #define MAX_STRANGERS	256
 
@@ -38,8 +35,8 @@ struct server {
 	struct server_handler handler;
 	int listener, epoll;
 	__u64 token;
-	char *address, *tools;		/* as NAME=VALUE */
-	char *variables[4];
+	struct pool pool;
+	char *address, **variables;
 	unsigned int n_processes, n_strangers;
 	bool saw_failure;
 	struct {
@@ -47,54 +44,6 @@ struct server {
 		char strings[2 * (HOOK_MAX_NAME + 1) + 2];
 	} message;
 };
-
-/* Beside pmcctl, as in the build directory, or where it was installed. */
-static char *find_hook(void)
-{
-	static const char *const places[] = { "", "../" HOOK_SUBDIR "/" };
-	char *self = realpath("/proc/self/exe", NULL), *path = NULL;
-
-	if (self)
-		strrchr(self, '/')[1] = '\0';
-	for (unsigned int i = 0; self && !path && i < ARRAY_SIZE(places); i++) {
-		char *guess = xasprintf("%s%s%s", self, places[i], HOOK_FILE);
-
-		path = realpath(guess, NULL);
-		free(guess);
-	}
-	if (!path) {
-		diag_error("cannot find the dispatch hook, %s, in %s or in ../%s from there",
-			   HOOK_FILE, self ?: "pmcctl's directory", HOOK_SUBDIR);
-		diag_hint("install it with pmcctl: make install");
-	}
-	free(self);
-	return path;
-}
-
-/* A list of libraries between blanks, with backslashes (ROCr's parse_tool_names()). */
-static char *list_tools(void)
-{
-	const char *theirs = getenv(TOOLS_VARIABLE);
-	struct text_stream list;
-	char *path = find_hook();
-
-	if (!path)
-		return NULL;
-	/* Under another pmcctl.  Loading the hook twice would wrap it in itself. */
-	if (theirs && strstr(theirs, HOOK_FILE)) {
-		free(path);
-		return xasprintf(TOOLS_VARIABLE "=%s", theirs);
-	}
-
-	text_begin(&list);
-	fputs(TOOLS_VARIABLE "=", list.file);
-	for (const char *c = path; *c; c++)
-		fprintf(list.file, "%s%c", strchr(" \"\\", *c) ? "\\" : "", *c);
-	if (theirs && *theirs)
-		fprintf(list.file, " %s", theirs);
-	free(path);
-	return text_end(&list);
-}
 
 static int watch(struct server *server, int fd, struct server_client *client)
 {
@@ -118,14 +67,15 @@ static int start_listening(struct server *server)
 
 	len = 1 + sprintf(address.sun_path + 1, "pmcctl-%016llx", random[0]);
 	server->token = random[1];
-	server->address = xasprintf(HOOK_VARIABLE "=%s:%u:%llx", address.sun_path + 1, geteuid(),
-				    server->token);
+	server->address = pool_printf(&server->pool, "%s:%u:%llx", address.sun_path + 1, geteuid(),
+				      server->token);
 	return bind(server->listener, (struct sockaddr *)&address,
 		    offsetof(struct sockaddr_un, sun_path) + len) ||
 	       listen(server->listener, SOMAXCONN) || watch(server, server->listener, NULL);
 }
 
-struct server *server_new(struct coverage *coverage, const struct server_handler *handler)
+struct server *server_new(struct coverage *coverage, const struct server_handler *handler,
+			  const struct dispatch_choice *choice)
 {
 	struct server *server = xcalloc(1, sizeof(*server));
 
@@ -137,12 +87,8 @@ struct server *server_new(struct coverage *coverage, const struct server_handler
 	if (start_listening(server))
 		diag_error("cannot listen for the dispatch hook: %s", strerror(errno));
 	else
-		server->tools = list_tools();
-	server->variables[0] = server->tools;
-	server->variables[1] = server->address;
-	/* Or a ROCr built with rocprofiler-register ignores the list (LoadTools()). */
-	server->variables[2] = "HSA_TOOLS_ROCPROFILER_V1_TOOLS=1";
-	if (server->tools)
+		server->variables = environment_make(&server->pool, server->address, choice);
+	if (server->variables)
 		return server;
 	server_free(server);
 	return NULL;
@@ -178,8 +124,7 @@ void server_free(struct server *server)
 	}
 	close(server->listener);
 	close(server->epoll);
-	free(server->address);
-	free(server->tools);
+	pool_free(&server->pool);
 	free(server);
 }
 
@@ -259,11 +204,8 @@ static int greet(struct server *server, struct server_client *client,
 	}
 	server->n_strangers--;
 	client->process = find_process(server, client->pid);
-	/* A newer runtime must show that its queues come through the hook. */
 	if (!client->process->public.connections++)
-		coverage_tell(server->coverage, client->pid,
-			      request->hello.flags & HOOK_HELLO_NEWER ? COVERAGE_DOUBTED :
-			      COVERAGE_HOOKED);
+		coverage_tell(server->coverage, client->pid, COVERAGE_HOOKED);
 	server_reply(client, server->handler.request ? HOOK_MODE_DISPATCHES : HOOK_MODE_OPT_IN);
 	return 0;
 }
@@ -276,17 +218,30 @@ static int answer(struct server *server, struct server_client *client)
 	if (!client->process)
 		return greet(server, client, request);
 
-	if (request->type == HOOK_FAILED) {
+	switch (request->type) {
+	case HOOK_FAILED:
 		diag_warn("process %d: %s", client->pid, first);
 		server->saw_failure = true;
-	} else if (request->type != HOOK_QUEUE) {
+		coverage_tell(server->coverage, client->pid, COVERAGE_FAILED);
+		break;
+	case HOOK_UNSEEN:
+		diag_warn("process %d submits %s, which the hook does not know; any kernels in them have no rows",
+			  client->pid, first);
+		coverage_tell(server->coverage, client->pid, COVERAGE_ODD_PACKETS);
+		break;
+	case HOOK_CENSUS:
+		coverage_tell_census(server->coverage, client->pid, request->queues);
+		break;
+	case HOOK_QUEUE:
+		coverage_tell(server->coverage, client->pid, COVERAGE_OPTED_IN);
+		break;
+	default:
 		if (!server->handler.request)
 			return -1;
+		client->process->public.dispatched = true;
 		return server->handler.request(server->handler.data, client, request, first,
 					       first + strlen(first) + 1);
 	}
-	coverage_tell(server->coverage, client->pid,
-		      request->type == HOOK_QUEUE ? COVERAGE_OPTED_IN : COVERAGE_FAILED);
 	server_reply(client, 0);
 	return 0;
 }
@@ -327,12 +282,15 @@ void server_serve(struct server *server)
 }
 
 /* A client that cannot take it has gone, and its socket will say so. */
+void server_send(struct server_client *client, const struct hook_reply *reply)
+{
+	if (send(client->fd, reply, sizeof(*reply), MSG_NOSIGNAL) < 0)
+		shutdown(client->fd, SHUT_RDWR);
+}
+
 void server_reply(struct server_client *client, __u32 value)
 {
-	struct hook_reply reply = { value };
-
-	if (send(client->fd, &reply, sizeof(reply), MSG_NOSIGNAL) < 0)
-		shutdown(client->fd, SHUT_RDWR);
+	server_send(client, &(struct hook_reply){ .value = value });
 }
 
 struct server_process *server_process(const struct server_client *client)
@@ -345,7 +303,29 @@ unsigned int server_count_processes(const struct server *server)
 	return server->n_processes;
 }
 
-bool server_saw_failure(const struct server *server)
+bool server_check_rows(const struct server *server, struct marks *marks)
 {
-	return server->saw_failure;
+	pid_t missed = coverage_find_missed(server->coverage);
+	bool whole = !server->saw_failure && !missed;
+	const struct process *process;
+
+	if (missed && !server->saw_failure) {
+		diag_warn("process %d used the GPU without the dispatch hook, so it has no rows",
+			  missed);
+		diag_hint(SERVER_HOOK_HINT);
+	}
+	LIST_FOREACH(process, &server->processes, next) {
+		pid_t pid = process->public.pid;
+
+		if (coverage_has_unseen_queue(server->coverage, pid))
+			diag_warn("process %d had a queue that the hook did not see; any dispatches there have no rows",
+				  pid);
+		if (coverage_has_unseen(server->coverage, pid)) {
+			marks->flags |= MARK_UNSEEN;
+			whole &= process->public.dispatched;
+		}
+	}
+	if (!whole)
+		marks->flags |= MARK_UNSEEN;
+	return whole;
 }

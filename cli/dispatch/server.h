@@ -5,14 +5,19 @@
 
 #include <sys/types.h>
 
+#include "choice.h"
 #include "count/coverage.h"
 #include "hook/protocol.h"
+
+#define SERVER_HOOK_HINT \
+	"it must keep PMCCTL_HOOK, and HSA_TOOLS_LIB or LD_PRELOAD, and stay in this network namespace"
 
 /* A program that has loaded the hook.  One that execs or restarts ROCm stays the same. */
 struct server_process {
 	pid_t pid;
 	unsigned int number;		/* from 0, in the order of their first hello */
 	unsigned int connections;
+	bool dispatched;		/* the hook has seen a dispatch of its */
 	void *data;			/* the handler's */
 };
 
@@ -30,8 +35,12 @@ struct server_handler {
 
 struct server;
 
-/* With no @handler, the hook only opts queues in.  @coverage learns who is covered. */
-struct server *server_new(struct coverage *coverage, const struct server_handler *handler);
+/*
+ * With no @handler and no @choice, the hook only opts queues in.  @coverage learns who
+ * is covered.
+ */
+struct server *server_new(struct coverage *coverage, const struct server_handler *handler,
+			  const struct dispatch_choice *choice);
 /* Takes NULL.  Programs that are still running go on uncounted. */
 void server_free(struct server *server);
 
@@ -42,11 +51,16 @@ char * const *server_variables(const struct server *server);
 int server_fd(const struct server *server);
 void server_serve(struct server *server);
 
+void server_send(struct server_client *client, const struct hook_reply *reply);
+/* The same, for a reply that is only a value. */
 void server_reply(struct server_client *client, __u32 value);
 struct server_process *server_process(const struct server_client *client);
 
 unsigned int server_count_processes(const struct server *server);
-/* Whether some process has reported that its work is being missed. */
-bool server_saw_failure(const struct server *server);
+/*
+ * When a per-kernel pass has ended, warns of the work that the hook missed, and adds the
+ * mark for it.  Returns false if that work is known to have run, or is all that a process did.
+ */
+bool server_check_rows(const struct server *server, struct marks *marks);
 
 #endif /* PMCCTL_SERVER_H */

@@ -4,6 +4,7 @@
 
 struct session {
 	struct meters *meters;
+	const struct dispatch_choice *choice;
 	struct dispatches *dispatches;	/* if per kernel */
 	struct server *server;		/* if this pass uses the hook */
 };
@@ -18,12 +19,14 @@ int session_check_per_kernel(const struct meters *meters)
 			 "format");
 }
 
-struct session *session_new(struct meters *meters, struct row_sink *sink)
+struct session *session_new(struct meters *meters, struct row_sink *sink,
+			    const struct dispatch_choice *choice)
 {
 	struct session *session = xcalloc(1, sizeof(*session));
 
 	session->meters = meters;
-	session->dispatches = sink ? dispatches_new(meters, sink) : NULL;
+	session->choice = choice;
+	session->dispatches = sink ? dispatches_new(meters, sink, choice) : NULL;
 	return session;
 }
 
@@ -63,11 +66,11 @@ int session_begin_pass(struct session *session, unsigned int pass)
 
 	if (session->dispatches) {
 		handler = dispatches_begin_pass(session->dispatches, pass);
-		session->server = server_new(coverage, &handler);
+		session->server = server_new(coverage, &handler, session->choice);
 		if (!session->server)
 			dispatches_end_pass(session->dispatches, &(struct marks){ }, true);
 	} else if (needs_hook(session->meters)) {
-		session->server = server_new(coverage, NULL);
+		session->server = server_new(coverage, NULL, NULL);
 	} else {
 		return 0;
 	}
@@ -76,12 +79,13 @@ int session_begin_pass(struct session *session, unsigned int pass)
 
 int session_end_pass(struct session *session, const struct marks *ending)
 {
+	struct marks marks = *ending;
 	bool failed, hooked;
 	int err;
 
 	if (!session->server)
 		return 0;
-	failed = server_saw_failure(session->server);
+	failed = session->dispatches && !server_check_rows(session->server, &marks);
 	hooked = server_count_processes(session->server);
 	server_free(session->server);
 	session->server = NULL;
@@ -89,10 +93,10 @@ int session_end_pass(struct session *session, const struct marks *ending)
 	if (!session->dispatches)
 		return 0;
 
-	err = dispatches_end_pass(session->dispatches, ending, !hooked);
-	if (!hooked) {
+	err = dispatches_end_pass(session->dispatches, &marks, !hooked || failed);
+	if (!hooked && !failed) {
 		diag_warn("no process of the command loaded the dispatch hook, so there are no rows");
-		diag_hint("it must use ROCm, keep HSA_TOOLS_LIB and PMCCTL_HOOK, and stay in this network namespace");
+		diag_hint("if it uses ROCm, " SERVER_HOOK_HINT);
 	}
 	if (ending->flags & MARK_UNFINISHED)
 		diag_warn("unfinished: the command left processes running, whose later dispatches have no rows");

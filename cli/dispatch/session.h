@@ -10,16 +10,17 @@
 #ifndef PMCCTL_SESSION_H
 #define PMCCTL_SESSION_H
 
+#include "choice.h"
 #include "count/meters.h"
-#include "row.h"
 
 struct session;
 
 /* Refuses devices on which dispatches cannot be counted. */
 int session_check_per_kernel(const struct meters *meters);
 
-/* With a @sink, the run is per kernel.  Both must outlive the session. */
-struct session *session_new(struct meters *meters, struct row_sink *sink);
+/* With a @sink, the run is per kernel.  All must outlive the session. */
+struct session *session_new(struct meters *meters, struct row_sink *sink,
+			    const struct dispatch_choice *choice);
 void session_free(struct session *session);
 
 /* Passes count from 0. */

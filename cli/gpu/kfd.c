@@ -59,6 +59,15 @@ __u64 kfd_property(const struct kfd_node *node, const char *name)
 	return 0;
 }
 
+__u64 kfd_memory_mhz(const struct kfd_node *node)
+{
+	struct kfd_node bank;
+
+	read_text(bank.properties, sizeof(bank.properties),
+		  KFD_SYSFS "/topology/nodes/%u/mem_banks/0/properties", node->number);
+	return kfd_property(&bank, "mem_clk_max");
+}
+
 /* The next entry whose name is a number.  After the last, it closes @dir. */
 static const struct dirent *next_number(DIR *dir)
 {
@@ -112,4 +121,20 @@ int kfd_each_queue(void (*each)(void *data, const struct kfd_queue *queue), void
 	while ((entry = next_number(processes)))
 		failure = each_queue_of(atoi(entry->d_name), each, data) ?: failure;
 	return failure;
+}
+
+int kfd_count_compute_queues(pid_t pid)
+{
+	const struct dirent *entry;
+	char path[64], type[16];
+	DIR *queues;
+	int n = 0;
+
+	snprintf(path, sizeof(path), KFD_SYSFS "/proc/%d/queues", pid);
+	queues = opendir(path);
+	/* KFD_QUEUE_TYPE_COMPUTE is 0. */
+	while (queues && (entry = next_number(queues)))
+		n += !read_text(type, sizeof(type), "%s/%s/type", path, entry->d_name) &&
+		     type[0] == '0';
+	return n;
 }

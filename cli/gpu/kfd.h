@@ -18,6 +18,8 @@ struct kfd_node {
 int kfd_read_node(unsigned int number, struct kfd_node *node);
 /* 0 if it has none of that name. */
 __u64 kfd_property(const struct kfd_node *node, const char *name);
+/* The highest rate of its memory's clock, or 0. */
+__u64 kfd_memory_mhz(const struct kfd_node *node);
 
 struct kfd_queue {
 	pid_t pid;			/* of the initial namespace */
@@ -27,5 +29,7 @@ struct kfd_queue {
 
 /* Calls @each for every queue.  After an error, some may have been left out. */
 int kfd_each_queue(void (*each)(void *data, const struct kfd_queue *queue), void *data);
+/* How many of the queues of @pid can run kernels.  The others copy memory. */
+int kfd_count_compute_queues(pid_t pid);
 
 #endif /* PMCCTL_KFD_H */

@@ -10,7 +10,7 @@ HOOK_SUBDIR := lib/amdgpu_pmc
 all: $(HOOK)
 
 $(OUT)/hook/%.o: override SANITIZE := -fPIC -fvisibility=hidden
-$(OUT)/dispatch/server.o: cli-cppflags += -DHOOK_SUBDIR='"$(HOOK_SUBDIR)"'
+$(OUT)/dispatch/environment.o: cli-cppflags += -DHOOK_SUBDIR='"$(HOOK_SUBDIR)"'
 
 # ROCr unloads its tools at shutdown, but handlers for fork() stay registered.
 $(HOOK): $(hook-srcs:%.c=$(OUT)/%.o)

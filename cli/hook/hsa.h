@@ -16,6 +16,7 @@
 enum {
 	ROCR_OK				= 0,
 	ROCR_INFO_BREAK			= 1,
+	ROCR_ERROR			= 0x1000,
 	ROCR_OUT_OF_RESOURCES		= 0x1008,
 	ROCR_EXTENSION_LOADER		= 0x201,
 	ROCR_AGENT_DEVICE		= 17,
@@ -24,6 +25,9 @@ enum {
 	ROCR_DEVICE_CPU			= 0,
 	ROCR_DEVICE_GPU			= 1,
 	ROCR_QUEUE_COOPERATIVE		= 2,
+	ROCR_QUEUE_RUNS_KERNELS		= 1,
+	ROCR_PRIORITY_NORMAL		= 1,
+	ROCR_SIGNAL_DOORBELL		= -1,
 	ROCR_CONDITION_LT		= 2,
 	ROCR_WAIT_BLOCKED		= 0,
 	ROCR_POOL_SEGMENT		= 0,
@@ -40,15 +44,24 @@ enum {
 
 enum {
 	AQL_VENDOR		= 0,
+	AQL_INVALID		= 1,
 	AQL_DISPATCH		= 2,
 	AQL_BARRIER_AND		= 3,
 	AQL_TYPE_MASK		= 0xff,
 	AQL_AFTER_EARLIER	= 1 << 8,	/* the barrier bit */
 };
 
+/* The vendor's packets that are known to run no kernel. */
+enum {
+	AQL_FORMAT_PM4		= 1,
+	AQL_FORMAT_BARRIER	= 2,
+	AQL_FORMAT_MARKER	= 0xfe,
+	AQL_FORMAT_MASK		= 0xff,
+};
+
 struct aql_packet {
 	uint16_t header;
-	uint16_t setup;		/* of a vendor's packet, its format */
+	uint16_t setup;		/* holds the format of a vendor's packet */
 	union {
 		struct {
 			uint16_t workgroup[3];
@@ -79,6 +92,30 @@ struct rocr_signal {
 	int64_t kind, value;
 	uint64_t mailbox, event;
 	uint64_t start_ticks, end_ticks;
+	const struct rocr_queue *queue;		/* of a hardware doorbell */
+};
+
+/*
+ * An argument of hsa_amd_queue_create(), which is new in ROCm 10.  No header that the
+ * tests can get has it, so these offsets are read from AMD's source.
+ */
+#define ROCR_QUEUE_CREATE_SLOT		86
+#define ROCR_REQUEST_VERSION		1
+#define ROCR_ENGINE_COMPUTE		0
+
+struct rocr_queue_request {
+	uint16_t version;
+	uint16_t flags;			/* what should lie in device memory */
+	uint8_t engine;
+	uint8_t reserved[3];
+	uint32_t bytes;			/* of the ring */
+	uint32_t priority;
+	void *callback, *data;
+	struct rocr_queue *queue;	/* the result, or NULL */
+	/* For the compute engine. */
+	const uint32_t *cu_mask;
+	uint32_t type, scratch, cu_mask_bits;
+	uint32_t zeros[9];
 };
 
 /* What a dispatch's kernel object points to (LLVM's AMDGPU manual, "Kernel Descriptor"). */
@@ -107,6 +144,8 @@ typedef void (*rocr_writer)(const struct aql_packet *packets, uint64_t n);
 typedef void (*rocr_handler)(const struct aql_packet *packets, uint64_t n, uint64_t index,
 			     void *data, rocr_writer write);
 
+typedef void (*rocr_notifier)(const struct rocr_queue *queue, uint64_t agent, void *data);
+
 #define ROCR_QUEUE_PARAMETERS \
 	uint64_t agent, uint32_t size, uint32_t type, void *callback, void *data, \
 	uint32_t scratch, uint32_t lds, struct rocr_queue **queue
@@ -117,15 +156,21 @@ typedef void (*rocr_handler)(const struct aql_packet *packets, uint64_t n, uint6
 	X(6, agent_get_info, int, (uint64_t agent, int what, void *value)); \
 	X(7, queue_create, int, (ROCR_QUEUE_PARAMETERS)); \
 	X(9, queue_destroy, int, (struct rocr_queue *queue)); \
+	X(11, queue_load_read_index_scacquire, uint64_t, (struct rocr_queue *queue)); \
+	X(13, queue_load_write_index_scacquire, uint64_t, (struct rocr_queue *queue)); \
+	X(21, queue_add_write_index_scacq_screl, uint64_t, \
+	  (struct rocr_queue *queue, uint64_t n)); \
+	X(22, queue_add_write_index_scacquire, uint64_t, (struct rocr_queue *queue, uint64_t n)); \
 	X(23, queue_add_write_index_relaxed, uint64_t, (struct rocr_queue *queue, uint64_t n)); \
+	X(24, queue_add_write_index_screlease, uint64_t, (struct rocr_queue *queue, uint64_t n)); \
 	X(37, signal_create, int, (int64_t value, uint32_t n, const uint64_t *consumers, \
 				   uint64_t *signal)); \
 	X(38, signal_destroy, int, (uint64_t signal)); \
 	X(40, signal_load_scacquire, int64_t, (uint64_t signal)); \
+	X(41, signal_store_relaxed, void, (uint64_t signal, int64_t value)); \
 	X(42, signal_store_screlease, void, (uint64_t signal, int64_t value)); \
 	X(44, signal_wait_scacquire, int64_t, (uint64_t signal, int condition, int64_t value, \
 					       uint64_t ticks, int state)); \
-	X(67, signal_subtract_screlease, void, (uint64_t signal, int64_t value)); \
 	X(84, executable_destroy, int, (uint64_t executable)); \
 	X(93, executable_symbol_get_info, int, (uint64_t symbol, int what, void *value)); \
 	X(94, executable_iterate_symbols, int, (uint64_t executable, \
@@ -140,6 +185,8 @@ typedef void (*rocr_handler)(const struct aql_packet *packets, uint64_t n, uint6
 #define ROCR_EXT_FUNCTIONS(X) \
 	X(2, profiling_set_profiler_enabled, int, (struct rocr_queue *queue, int on)); \
 	X(4, profiling_get_dispatch_time, int, (uint64_t agent, uint64_t signal, uint64_t *times)); \
+	X(10, queue_cu_set_mask, int, (struct rocr_queue *queue, uint32_t bits, \
+				       const uint32_t *mask)); \
 	X(11, memory_pool_get_info, int, (uint64_t pool, int what, void *value)); \
 	X(12, agent_iterate_memory_pools, int, (uint64_t agent, int (*each)(uint64_t, void *), \
 						void *data)); \
@@ -149,7 +196,9 @@ typedef void (*rocr_handler)(const struct aql_packet *packets, uint64_t n, uint6
 					 const uint32_t *flags, const void *ptr)); \
 	X(37, queue_intercept_create, int, (ROCR_QUEUE_PARAMETERS)); \
 	X(38, queue_intercept_register, int, (struct rocr_queue *queue, rocr_handler handler, \
-					      void *data))
+					      void *data)); \
+	X(39, queue_set_priority, int, (struct rocr_queue *queue, uint32_t priority)); \
+	X(41, runtime_queue_create_register, int, (rocr_notifier notifier, void *data))
 
 struct rocr_loader {
 	int (*query_host_address)(uint64_t address, const struct rocr_descriptor **host);

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A queue's thread, which gives each chosen dispatch the GPU to itself between two
- * samples.  See queue.h.  With pmcctl gone it does the same, less the samples.
+ * A queue's sampler: the thread that gives each chosen dispatch the GPU to itself between
+ * two samples.  See queue.h.  With pmcctl gone it does the same, less the samples.
  */
-#include <signal.h>
 #include <unistd.h>
 
 #include "queue.h"
 #include "runtime.h"
+#include "times.h"
 
 /* How soon a wait for the GPU notices that its queue is being destroyed. */
 #define CLOSING_MS	100
@@ -64,6 +64,20 @@ static void run_dispatch(struct queue *queue, struct hook_dispatch *dispatch)
 	dispatch->completed = runtime_now();
 }
 
+/*
+ * Whether @dispatch was already waiting right behind the last one when that was released.
+ * Otherwise the program may have copied memory in between, which the hook does not see.
+ */
+static bool follows_last(const struct gpu *gpu, const struct hook_dispatch *dispatch,
+			 int64_t started)
+{
+	const struct hook_dispatch *last = &gpu->last;
+
+	return dispatch->queue == last->queue && dispatch->queue_index == last->queue_index + 1 &&
+	       dispatch->submitted < last->completed && started == gpu->started &&
+	       !(last->flags & HOOK_DISPATCH_OVERLAPPED);
+}
+
 static void count_dispatch(struct queue *queue, struct hook_dispatch *dispatch)
 {
 	struct gpu *gpu = queue->gpu;
@@ -75,6 +89,8 @@ static void count_dispatch(struct queue *queue, struct hook_dispatch *dispatch)
 	rocr.signal_store_screlease(gpu->gate, 1);
 	if (drain(gpu, &before))
 		dispatch->flags |= HOOK_DISPATCH_OVERLAPPED;
+	if (follows_last(gpu, dispatch, before))
+		dispatch->flags |= HOOK_DISPATCH_FOLLOWS;
 	link_ask(gpu->link, HOOK_BEGIN, dispatch);
 
 	run_dispatch(queue, dispatch);
@@ -84,91 +100,57 @@ static void count_dispatch(struct queue *queue, struct hook_dispatch *dispatch)
 	if (running || after > before)
 		dispatch->flags |= HOOK_DISPATCH_OVERLAPPED;
 	link_ask(gpu->link, HOOK_END, dispatch);
+	gpu->last = *dispatch;
+	gpu->last.completed = runtime_now();
+	gpu->started = after;
 	rocr.signal_store_screlease(gpu->gate, 0);
 	pthread_mutex_unlock(&gpu->turn);
 }
 
-/* Does what the GPU would have done to the program's own signal. */
-static void complete(const struct queue *queue, uint64_t signal)
+/* NULL once the queue is closing. */
+static struct pending *take(struct queue *queue)
 {
-	const struct rocr_signal *done = (void *)(uintptr_t)queue->signals[SIGNAL_DONE];
-	struct rocr_signal *theirs = (void *)(uintptr_t)signal;
+	struct pending *chosen = NULL;
 
-	theirs->start_ticks = done->start_ticks;
-	theirs->end_ticks = done->end_ticks;
-	rocr.signal_subtract_screlease(signal, 1);
-}
-
-static struct chosen *take(struct queue *queue)
-{
-	struct chosen *chosen;
-
-	pthread_mutex_lock(&queue->lock);
+	pthread_mutex_lock(&queue->sampler.lock);
 	while (STAILQ_EMPTY(&queue->waiting) && !queue->closing)
-		pthread_cond_wait(&queue->changed, &queue->lock);
-	chosen = STAILQ_FIRST(&queue->waiting);
-	if (chosen)
+		pthread_cond_wait(&queue->sampler.changed, &queue->sampler.lock);
+	if (!queue->closing) {
+		chosen = STAILQ_FIRST(&queue->waiting);
 		STAILQ_REMOVE_HEAD(&queue->waiting, next);
-	pthread_mutex_unlock(&queue->lock);
+	}
+	pthread_mutex_unlock(&queue->sampler.lock);
 	return chosen;
 }
 
-static void *serve(void *data)
+void *isolate_thread(void *data)
 {
 	struct queue *queue = data;
-	struct chosen *chosen;
+	struct pending *chosen;
 	int64_t reached = 0;
 
 	while ((chosen = take(queue))) {
 		struct hook_dispatch dispatch = chosen->dispatch;
 
 		free(chosen);
-		if (queue->closing || !await(queue, SIGNAL_REACHED, reached--))
-			continue;
+		if (!await(queue, SIGNAL_REACHED, reached--))
+			break;
 		count_dispatch(queue, &dispatch);
 		if (dispatch.flags & HOOK_DISPATCH_ABANDONED)
-			continue;
+			break;
 
 		/* Only now can the program know of it, so its row outlives a crash. */
 		if (dispatch.signal)
-			complete(queue, dispatch.signal);
+			times_remember(dispatch.signal, dispatch.begin, dispatch.end);
 		set(queue, SIGNAL_RELEASE, 0);
 	}
 	return NULL;
 }
 
-int isolate_start(struct queue *queue)
+void isolate_add(struct queue *queue, struct pending *chosen)
 {
-	sigset_t all, old;
-	int err;
-
-	pthread_mutex_init(&queue->lock, NULL);
-	pthread_cond_init(&queue->changed, NULL);
-	STAILQ_INIT(&queue->waiting);
-
-	/* The program's signals are for its own threads. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &old);
-	err = pthread_create(&queue->thread, NULL, serve, queue);
-	pthread_sigmask(SIG_SETMASK, &old, NULL);
-	if (!err)
-		pthread_setname_np(queue->thread, "pmcctl-hook");
-	return err;
-}
-
-void isolate_add(struct queue *queue, struct chosen *chosen)
-{
-	pthread_mutex_lock(&queue->lock);
+	pthread_mutex_lock(&queue->sampler.lock);
 	STAILQ_INSERT_TAIL(&queue->waiting, chosen, next);
-	pthread_cond_signal(&queue->changed);
-	pthread_mutex_unlock(&queue->lock);
-}
-
-void isolate_stop(struct queue *queue)
-{
-	pthread_mutex_lock(&queue->lock);
-	queue->closing = true;
-	pthread_cond_signal(&queue->changed);
-	pthread_mutex_unlock(&queue->lock);
-	pthread_join(queue->thread, NULL);
+	pthread_cond_signal(&queue->sampler.changed);
+	pthread_mutex_unlock(&queue->sampler.lock);
 }

@@ -12,12 +12,21 @@ struct kernel {
 	uint64_t object;
 	uint32_t id;
 	uint32_t rsrc1, rsrc3;
-	bool never;
 };
 
-/* Also keeps pmcctl's count of a kernel's iterations in the order of the indices. */
+/* A kernel's dispatches on one GPU.  This outlives its code, which may be loaded again. */
+struct history {
+	struct {
+		uint32_t kernel, domain, location;
+	} key;
+	uint64_t iterations;
+	struct hook_interest interest;
+	bool was_outside;
+};
+
+/* Also keeps the requests to pmcctl in the order of the indices. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *known;
+static void *known, *histories;
 static uint64_t next_index;
 
 static int compare(const void *a, const void *b)
@@ -90,10 +99,8 @@ static long announce(uint64_t object)
 static void describe(struct kernel *kernel)
 {
 	const struct rocr_descriptor *descriptor;
-	long id = announce(kernel->object);
 
-	kernel->id = id;
-	kernel->never = id < 0;
+	kernel->id = announce(kernel->object);
 	if (rocr.loader.query_host_address(kernel->object, &descriptor) == ROCR_OK) {
 		kernel->rsrc1 = descriptor->rsrc1;
 		kernel->rsrc3 = descriptor->rsrc3;
@@ -120,10 +127,53 @@ static struct kernel *find(struct kernel *scratch)
 	return scratch;
 }
 
+static int compare_histories(const void *a, const void *b)
+{
+	const struct history *x = a, *y = b;
+
+	return memcmp(&x->key, &y->key, sizeof(x->key));
+}
+
+static struct history *find_history(const struct hook_dispatch *dispatch)
+{
+	struct history new = {
+		.key = { dispatch->kernel, dispatch->domain, dispatch->location },
+		.interest.end_index = UINT64_MAX,
+	};
+	struct history **slot = tfind(&new, &histories, compare_histories), *history;
+
+	if (slot)
+		return *slot;
+	history = malloc(sizeof(*history));
+	if (!history)
+		return NULL;
+	*history = new;
+	if (tsearch(history, &histories, compare_histories))
+		return history;
+	free(history);
+	return NULL;
+}
+
+static bool choose(struct history *history, struct hook_dispatch *dispatch)
+{
+	struct hook_interest *interest = &history->interest;
+
+	if (dispatch->flags & HOOK_DISPATCH_OUTSIDE) {
+		if (!history->was_outside)
+			link_choose(dispatch, NULL);
+		history->was_outside = true;
+		return false;
+	}
+	dispatch->iteration = ++history->iterations;
+	return dispatch->index >= interest->first_index && dispatch->index < interest->end_index &&
+	       dispatch->iteration >= interest->first_iteration && link_choose(dispatch, interest);
+}
+
 bool kernels_choose(struct hook_dispatch *dispatch)
 {
 	struct kernel scratch = { .object = dispatch->object }, *kernel;
-	long choice = HOOK_NEVER;
+	struct history *history;
+	bool chosen;
 
 	pthread_mutex_lock(&lock);
 	dispatch->index = next_index++;
@@ -131,12 +181,13 @@ bool kernels_choose(struct hook_dispatch *dispatch)
 	dispatch->kernel = kernel->id;
 	dispatch->rsrc1 = kernel->rsrc1;
 	dispatch->rsrc3 = kernel->rsrc3;
-	if (!kernel->never)
-		choice = link_ask(NULL, HOOK_CHOOSE, dispatch);
-	kernel->never = choice == HOOK_NEVER;
+	history = find_history(dispatch);
+	chosen = history && choose(history, dispatch);
 	pthread_mutex_unlock(&lock);
 
-	return choice == HOOK_CHOSEN;
+	if (!history)
+		link_report(HOOK_FAILED, "no memory to count dispatch %llu", dispatch->index);
+	return chosen;
 }
 
 void kernels_forget(void)

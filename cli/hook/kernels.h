@@ -8,8 +8,8 @@
 #include "link.h"
 
 /*
- * Gives @dispatch its index and what its kernel object tells, and says whether
- * pmcctl wants it counted.  Only that last may cost a request, after the first time.
+ * Gives @dispatch its index, its iteration and what its kernel object tells, and says
+ * whether pmcctl wants it counted.  One that pmcctl has already ruled out takes no request.
  */
 bool kernels_choose(struct hook_dispatch *dispatch);
 

@@ -44,9 +44,9 @@ static long lose_server(void)
 	return -1;
 }
 
-/* @strings are sent after the request, each with a NUL. */
+/* @strings are sent after the request, each with a NUL.  @interest may be NULL. */
 static long exchange(struct link *link, struct hook_request *request, const char *const *strings,
-		     unsigned int n_strings)
+		     unsigned int n_strings, struct hook_interest *interest)
 {
 	struct iovec parts[5] = { { request, sizeof(*request) } };
 	struct msghdr message = { .msg_iov = parts, .msg_iovlen = 1 + 2 * n_strings };
@@ -67,7 +67,11 @@ static long exchange(struct link *link, struct hook_request *request, const char
 		n = TEMP_FAILURE_RETRY(recv(link->fd, &reply, sizeof(reply), 0));
 	pthread_mutex_unlock(&link->lock);
 
-	return n == sizeof(reply) ? (long)reply.value : lose_server();
+	if (n != sizeof(reply))
+		return lose_server();
+	if (interest)
+		*interest = reply.interest;
+	return reply.value;
 }
 
 /* Anyone can take an abstract name once pmcctl has gone, so check whose it is. */
@@ -102,7 +106,7 @@ static long open_link(struct link **result)
 	while (!atomic_compare_exchange_weak(&links, &link->next, link))
 		;
 	*result = link;
-	return exchange(link, &request, NULL, 0);
+	return exchange(link, &request, NULL, 0, NULL);
 }
 
 struct link *link_open(void)
@@ -134,7 +138,7 @@ static void watch_forks(void)
 	pthread_atfork(NULL, NULL, enter_child);
 }
 
-int link_start(__u32 hello_flags)
+int link_start(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	const char *text = getenv(HOOK_VARIABLE);
@@ -146,7 +150,6 @@ int link_start(__u32 hello_flags)
 		return -1;
 	}
 	pthread_once(&once, watch_forks);
-	hello.flags = hello_flags;
 	up = true;
 	return open_link(&own);
 }
@@ -166,7 +169,21 @@ long link_ask(struct link *link, enum hook_request_type type, const struct hook_
 {
 	struct hook_request request = { .type = type, .dispatch = *dispatch };
 
-	return exchange(link ?: own, &request, NULL, 0);
+	return exchange(link ?: own, &request, NULL, 0, NULL);
+}
+
+bool link_choose(const struct hook_dispatch *dispatch, struct hook_interest *interest)
+{
+	struct hook_request request = { .type = HOOK_CHOOSE, .dispatch = *dispatch };
+
+	return exchange(own, &request, NULL, 0, interest) == HOOK_CHOSEN;
+}
+
+void link_report_census(unsigned int queues)
+{
+	struct hook_request request = { .type = HOOK_CENSUS, .queues = queues };
+
+	exchange(own, &request, NULL, 0, NULL);
 }
 
 long link_name_kernel(const char *symbol, const char *demangled)
@@ -174,12 +191,12 @@ long link_name_kernel(const char *symbol, const char *demangled)
 	struct hook_request request = { .type = HOOK_KERNEL };
 	const char *strings[] = { symbol, demangled };
 
-	return exchange(own, &request, strings, ARRAY_SIZE(strings));
+	return exchange(own, &request, strings, ARRAY_SIZE(strings), NULL);
 }
 
-void link_report_failure(const char *fmt, ...)
+void link_report(enum hook_request_type type, const char *fmt, ...)
 {
-	struct hook_request request = { .type = HOOK_FAILED };
+	struct hook_request request = { .type = type };
 	char text[256];
 	const char *strings[] = { text };
 	va_list args;
@@ -187,5 +204,5 @@ void link_report_failure(const char *fmt, ...)
 	va_start(args, fmt);
 	vsnprintf(text, sizeof(text), fmt, args);
 	va_end(args);
-	exchange(own, &request, strings, ARRAY_SIZE(strings));
+	exchange(own, &request, strings, ARRAY_SIZE(strings), NULL);
 }

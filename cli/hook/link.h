@@ -14,7 +14,7 @@
 struct link;
 
 /* Opens the process's own link.  Returns an enum hook_mode, or -1. */
-int link_start(__u32 hello_flags);
+int link_start(void);
 /* Another link, for requests that wait.  NULL if pmcctl has gone. */
 struct link *link_open(void);
 void link_stop(void);
@@ -27,6 +27,10 @@ bool link_is_forked(void);
 long link_ask(struct link *link, enum hook_request_type type, const struct hook_dispatch *dispatch);
 long link_name_kernel(const char *symbol, const char *demangled);
 
-void link_report_failure(const char *fmt, ...) __printf(1, 2);
+/* Whether pmcctl wants @dispatch counted. */
+bool link_choose(const struct hook_dispatch *dispatch, struct hook_interest *interest);
+void link_report_census(unsigned int queues);
+/* For HOOK_FAILED and HOOK_UNSEEN. */
+void link_report(enum hook_request_type type, const char *fmt, ...) __printf(2, 3);
 
 #endif /* PMCCTL_HOOK_LINK_H */

@@ -1,71 +1,74 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The hook's way in.  ROCr loads the libraries in HSA_TOOLS_LIB during hsa_init(),
- * and lets each change the table that every call to the runtime goes through.
+ * The hook's way in.  ROCr loads its tools during hsa_init(), and lets each change the
+ * table that every call to the runtime goes through.
  */
+#include <string.h>
+
+#include "census.h"
+#include "create.h"
 #include "kernels.h"
-#include "optin.h"
 #include "queue.h"
 #include "runtime.h"
-
-#define __exported	__attribute__((visibility("default")))
+#include "times.h"
 
 __exported bool OnLoad(const struct rocr_root *root, uint64_t version, uint64_t n_failed,
 		       const char *const *failed);
 __exported void OnUnload(void);
 
-static bool counts_dispatches;
+/*
+ * Besides the libraries in HSA_TOOLS_LIB, ROCr takes as a tool any loaded one that has
+ * this symbol.  So a preloaded hook still works in a program that empties that variable.
+ */
+__exported extern const uint32_t HSA_AMD_TOOL_PRIORITY;
+const uint32_t HSA_AMD_TOOL_PRIORITY = 1;
 
-static void opt_in(uint64_t agent, struct rocr_queue *queue)
+static bool loaded;
+
+/* HIP would then ring the hardware's doorbell itself, and intercepted packets never run. */
+static bool bypasses_doorbells(void)
 {
-	const char *problem = optin_queue(agent, queue);
-	struct hook_dispatch where = { };
+	const char *value = getenv("DEBUG_CLR_DIRECT_DOORBELL");
 
-	if (problem) {
-		link_report_failure("cannot opt a queue in to per-wave counters: %s", problem);
-		return;
-	}
-	queue_locate(agent, &where);
-	link_ask(NULL, HOOK_QUEUE, &where);
+	return value && (atoi(value) || !strcmp(value, "true"));
 }
 
-static int create_queue(ROCR_QUEUE_PARAMETERS)
+static bool can_work(const struct rocr_root *root, enum hook_mode mode)
 {
-	uint32_t device;
-	int status;
-
-	if (!link_is_up() || !queue || rocr.agent_get_info(agent, ROCR_AGENT_DEVICE, &device) ||
-	    device != ROCR_DEVICE_GPU)
-		return rocr.queue_create(agent, size, type, callback, data, scratch, lds, queue);
-
-	status = (counts_dispatches ? queue_create : rocr.queue_create)(agent, size, type, callback,
-									data, scratch, lds, queue);
-	if (status == ROCR_OK)
-		opt_in(agent, *queue);
-	return status;
+	if (!runtime_bind(root))
+		link_report(HOOK_FAILED,
+			    "its ROCm runtime has an API table that the hook does not know (version %u)",
+			    root->version.major);
+	else if (mode == HOOK_MODE_DISPATCHES && bypasses_doorbells())
+		link_report(HOOK_FAILED,
+			    "dispatches cannot be intercepted with DEBUG_CLR_DIRECT_DOORBELL set; unset it");
+	else
+		return true;
+	return false;
 }
 
 bool OnLoad(const struct rocr_root *root, uint64_t version, uint64_t n_failed,
 	    const char *const *failed)
 {
-	bool known = runtime_bind(root);
-	int mode = link_start(rocr.newer ? HOOK_HELLO_NEWER : 0);
+	int mode;
 
-	if (mode >= 0 && !known)
-		link_report_failure("its ROCm runtime has an API table that the hook does not know (version %u)",
-				    root->version.major);
-	if (mode < 0 || !known) {
+	/* A list of tools may name the hook twice. */
+	if (loaded)
+		return false;
+	mode = link_start();
+	if (mode < 0 || !can_work(root, mode)) {
 		link_stop();
 		return false;
 	}
 
-	runtime_replace(root, rocr.queue_create, create_queue);
-	counts_dispatches = mode == HOOK_MODE_DISPATCHES;
-	if (counts_dispatches) {
-		runtime_replace(root, rocr.queue_destroy, queue_destroy);
-		runtime_replace(root, rocr.profiling_set_profiler_enabled, queue_set_profiling);
-		runtime_replace(root, rocr.executable_destroy, kernels_destroy_executable);
+	create_install(mode);
+	if (mode == HOOK_MODE_DISPATCHES) {
+		feed_install();
+		runtime_replace(profiling_set_profiler_enabled, queue_set_profiling);
+		runtime_replace(profiling_get_dispatch_time, times_get);
+		runtime_replace(executable_destroy, kernels_destroy_executable);
 	}
+	loaded = true;
 	return true;
 }
 
@@ -76,5 +79,8 @@ void OnUnload(void)
 		return;
 	queue_stop_all();
 	kernels_forget();
+	times_forget_all();
+	census_stop();
 	link_stop();
+	loaded = false;
 }

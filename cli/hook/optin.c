@@ -18,7 +18,6 @@
 #define SH_REG_START			0x2c00
 #define COMPUTE_PERFCOUNT_ENABLE	0x2e0b
 
-#define AQL_FORMAT_PM4			1
 #define AQL_PM4_DWORDS_LEFT		10
 
 #define BUFFER_SIZE			4096
@@ -54,21 +53,42 @@ static int try_agent(uint64_t agent, void *buffer)
 	return rocr.agent_iterate_memory_pools(agent, try_pool, buffer);
 }
 
-static void submit(struct rocr_queue *queue, uint64_t buffer, uint64_t done)
+void *optin_allocate(uint64_t agent)
+{
+	void *buffer = NULL;
+
+	if (rocr.iterate_agents(try_agent, &buffer) != ROCR_INFO_BREAK)
+		return NULL;
+	if (rocr.agents_allow_access(1, &agent, NULL, buffer)) {
+		rocr.memory_pool_free(buffer);
+		return NULL;
+	}
+	return memcpy(buffer, commands, sizeof(commands));
+}
+
+struct aql_packet optin_packet(const void *buffer)
+{
+	uint64_t address = (uintptr_t)buffer;
+
+	return (struct aql_packet){
+		.header = AQL_VENDOR,
+		.setup = AQL_FORMAT_PM4,
+		.words = {
+			PM4(PM4_INDIRECT_BUFFER, 4), address, address >> 32 & 0xffff,
+			ARRAY_SIZE(commands) | PM4_INDIRECT_BUFFER_VALID, AQL_PM4_DWORDS_LEFT,
+		},
+	};
+}
+
+static void submit(struct rocr_queue *queue, const void *buffer, uint64_t done)
 {
 	uint64_t index = rocr.queue_add_write_index_relaxed(queue, 1);
 	struct aql_packet *slot = &queue->ring[index % queue->size];
-	struct aql_packet packet = {
-		.header = slot->header,
-		.setup = AQL_FORMAT_PM4,
-		.words = {
-			PM4(PM4_INDIRECT_BUFFER, 4), buffer, buffer >> 32 & 0xffff,
-			ARRAY_SIZE(commands) | PM4_INDIRECT_BUFFER_VALID, AQL_PM4_DWORDS_LEFT,
-		},
-		.completion = done,
-	};
+	struct aql_packet packet = optin_packet(buffer);
 
 	/* The header makes it valid, so it comes last, even in a write-combined ring. */
+	packet.header = slot->header;
+	packet.completion = done;
 	*slot = packet;
 	__atomic_thread_fence(__ATOMIC_SEQ_CST);
 	__atomic_store_n(&slot->header, AQL_VENDOR, __ATOMIC_RELEASE);
@@ -77,19 +97,17 @@ static void submit(struct rocr_queue *queue, uint64_t buffer, uint64_t done)
 
 const char *optin_queue(uint64_t agent, struct rocr_queue *queue)
 {
-	void *buffer = NULL;
+	void *buffer = optin_allocate(agent);
 	uint64_t done;
 
-	if (rocr.iterate_agents(try_agent, &buffer) != ROCR_INFO_BREAK)
+	if (!buffer)
 		return "no memory that the GPU can read";
-	if (rocr.agents_allow_access(1, &agent, NULL, buffer) ||
-	    rocr.signal_create(1, 0, NULL, &done)) {
+	if (rocr.signal_create(1, 0, NULL, &done)) {
 		rocr.memory_pool_free(buffer);
 		return "the runtime is out of resources";
 	}
 
-	memcpy(buffer, commands, sizeof(commands));
-	submit(queue, (uintptr_t)buffer, done);
+	submit(queue, buffer, done);
 	/* If the packet is only late, it will still use both. */
 	if (!runtime_wait_below(done, 1, PATIENCE_MS))
 		return "the GPU did not run the packet within a minute";

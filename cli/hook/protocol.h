@@ -11,10 +11,12 @@
 
 #include <linux/types.h>
 
-#define HOOK_PROTOCOL		1
+#define HOOK_PROTOCOL		2
 
 /* "NAME:UID:TOKEN": the socket's name, pmcctl's user, and a secret in hexadecimal. */
 #define HOOK_VARIABLE		"PMCCTL_HOOK"
+/* If this is set, only dispatches inside a roctx range of that name may be chosen. */
+#define HOOK_REGION_VARIABLE	"PMCCTL_REGION"
 
 /* Longer kernel names are cut. */
 #define HOOK_MAX_NAME		32767
@@ -22,6 +24,8 @@
 enum hook_request_type {
 	HOOK_HELLO,	/* first on each connection.  Reply: an enum hook_mode */
 	HOOK_FAILED,	/* work will be missed; the reason follows as a string */
+	HOOK_UNSEEN,	/* packets that may be dispatches went by; their kind follows */
+	HOOK_CENSUS,	/* how many compute queues the process may have from now on */
 	HOOK_KERNEL,	/* the symbol and its demangled form follow.  Reply: an id */
 	HOOK_QUEUE,	/* a queue has been opted in */
 	HOOK_CHOOSE,	/* a dispatch is being submitted.  Reply: an enum hook_choice */
@@ -36,16 +40,12 @@ enum hook_mode {
 
 enum hook_choice {
 	HOOK_CHOSEN,
-	HOOK_NOT_NOW,
-	HOOK_NEVER,	/* do not ask about this kernel on this GPU again */
+	HOOK_NOT_CHOSEN,
 };
-
-/* The program has ways to make queues that the hook does not know. */
-#define HOOK_HELLO_NEWER	0x1
 
 struct hook_hello {
 	__u32 protocol;
-	__u32 flags;
+	__u32 reserved;
 	__u64 token;
 };
 
@@ -53,10 +53,15 @@ struct hook_hello {
 #define HOOK_DISPATCH_OVERLAPPED	0x1
 /* Its queue was destroyed before it ended. */
 #define HOOK_DISPATCH_ABANDONED		0x2
+/* Nothing has run since the last dispatch on this connection, so one sample can serve both. */
+#define HOOK_DISPATCH_FOLLOWS		0x4
+/* It is outside the region.  Only a kernel's first such dispatch is reported. */
+#define HOOK_DISPATCH_OUTSIDE		0x8
 
 /* Times are nanoseconds on the runtime's clock, which is CLOCK_BOOTTIME. */
 struct hook_dispatch {
 	__u64 index;		/* among all of the process's, from 0 */
+	__u64 iteration;	/* among its kernel's on this GPU and in the region, from 1 */
 	__u64 queue_index;	/* of its packet */
 	__u64 object, signal;
 	__u64 grid;		/* work-items */
@@ -76,11 +81,19 @@ struct hook_request {
 	union {
 		struct hook_hello hello;
 		struct hook_dispatch dispatch;
+		__u32 queues;		/* for HOOK_CENSUS */
 	};
 };
 
+/* The later dispatches of a kernel on a GPU that are worth a request.  All zeros is none. */
+struct hook_interest {
+	__u64 first_index, end_index;
+	__u64 first_iteration;
+};
+
 struct hook_reply {
-	__u32 value;
+	__u64 value;
+	struct hook_interest interest;	/* for HOOK_CHOOSE */
 };
 
 #endif /* PMCCTL_HOOK_PROTOCOL_H */

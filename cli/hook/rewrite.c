@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the hardware gets in place of the program's packets.  See queue.h. */
-#include <unistd.h>
-
-#include "kernels.h"
+#include "optin.h"
 #include "queue.h"
 #include "runtime.h"
 
-/* The most that one packet becomes. */
-#define MAX_EXPANSION	4
-/* A queue's worth of packets has about this many progress marks. */
+/* The most that one packet becomes, with a progress mark after it. */
+#define MAX_EXPANSION	6
 #define MARKS_PER_RING	8
-#define ROOM_POLL_US	100
+/* The runtime keeps a slot for itself, and the read index may lag behind a mark. */
+#define SPARE_SLOTS	4
 
 static struct aql_packet barrier(uint16_t flags, uint64_t waits_for, uint64_t completion)
 {
@@ -26,9 +24,10 @@ static struct aql_packet *put_chosen(const struct queue *queue, const struct aql
 {
 	*out++ = barrier(AQL_AFTER_EARLIER, 0, queue->signals[SIGNAL_REACHED]);
 	*out++ = barrier(0, queue->signals[SIGNAL_GO], 0);
+	*out++ = optin_packet(queue->gpu->optin);
 	*out = *packet;
 	out++->completion = queue->signals[SIGNAL_DONE];
-	*out++ = barrier(AQL_AFTER_EARLIER, queue->signals[SIGNAL_RELEASE], 0);
+	*out++ = barrier(AQL_AFTER_EARLIER, queue->signals[SIGNAL_RELEASE], packet->completion);
 	return out;
 }
 
@@ -38,89 +37,71 @@ static struct aql_packet *put_other(const struct queue *queue, const struct aql_
 	*out++ = barrier(0, queue->gpu->gate, queue->signals[SIGNAL_STARTED]);
 	*out = *packet;
 	/* A packet has room for one signal, and the program's stays. */
-	if (packet->completion)
+	if (packet->completion || (packet->header & AQL_TYPE_MASK) != AQL_DISPATCH)
 		*++out = barrier(AQL_AFTER_EARLIER, 0, 0);
 	out++->completion = queue->signals[SIGNAL_FINISHED];
 	return out;
 }
 
-static struct aql_packet *put_dispatch(struct queue *queue, const struct aql_packet *packet,
-				       uint64_t index, struct aql_packet *out)
+/* The hardware's queue is hidden, so marks this far apart tell how far the GPU has come. */
+static uint64_t mark_distance(const struct queue *queue)
 {
-	struct hook_dispatch dispatch = queue->identity;
-	struct chosen *chosen;
-
-	dispatch.object = packet->dispatch.object;
-	if (!kernels_choose(&dispatch))
-		return put_other(queue, packet, out);
-
-	chosen = malloc(sizeof(*chosen));
-	if (!chosen) {
-		link_report_failure("no memory to count dispatch %llu", dispatch.index);
-		return put_other(queue, packet, out);
-	}
-	dispatch.queue_index = index;
-	dispatch.signal = packet->completion;
-	dispatch.submitted = runtime_now();
-	dispatch.tid = gettid();
-	dispatch.lds = packet->dispatch.lds;
-	dispatch.scratch = packet->dispatch.scratch;
-	dispatch.grid = dispatch.workgroup = 1;
-	for (unsigned int i = 0; i < 3; i++) {
-		dispatch.grid *= packet->dispatch.grid[i];
-		dispatch.workgroup *= packet->dispatch.workgroup[i];
-	}
-	chosen->dispatch = dispatch;
-	isolate_add(queue, chosen);
-	return put_chosen(queue, packet, out);
+	return MAX(queue->rocr->size / MARKS_PER_RING, MAX_EXPANSION + 1);
 }
 
-/*
- * Waits until the hardware's queue has room, as the program would have.  That queue
- * is hidden, so marks among the packets tell how far the GPU has come.
- */
-static struct aql_packet *make_room(struct queue *queue, unsigned int n, struct aql_packet *out)
+uint64_t rewrite_room(const struct queue *queue)
 {
-	uint64_t progress = queue->signals[SIGNAL_PROGRESS];
-	unsigned int size = queue->rocr->size, step = size / MARKS_PER_RING;
-	/* Stretches between marks that fit, beside the one being written and a spare slot. */
-	int64_t fit = (size - 2) / (step + MAX_EXPANSION) - 1;
+	uint64_t passed = -rocr.signal_load_scacquire(queue->signals[SIGNAL_PROGRESS]);
+	uint64_t used = queue->written - passed * mark_distance(queue) + SPARE_SLOTS;
 
-	while (queue->marks + rocr.signal_load_scacquire(progress) > fit)
-		usleep(ROOM_POLL_US);
+	return used < queue->rocr->size ? (queue->rocr->size - used) / MAX_EXPANSION : 0;
+}
 
-	queue->unmarked += n;
-	if (queue->unmarked >= step) {
-		queue->unmarked = 0;
-		queue->marks++;
-		*out++ = barrier(0, 0, progress);
+static struct aql_packet *put_packet(struct queue *queue, const struct aql_packet *packet,
+				     uint64_t index, struct aql_packet *out)
+{
+	struct pending *chosen = pending_take(queue, packet, index);
+	struct aql_packet *first = out;
+
+	if (chosen) {
+		/* A tool above the hook may have put a signal of its own there. */
+		chosen->dispatch.signal = packet->completion;
+		isolate_add(queue, chosen);
+		out = put_chosen(queue, packet, out);
+	} else if (pending_may_run_kernel(packet) && link_is_up()) {
+		out = put_other(queue, packet, out);
+	} else {
+		*out++ = *packet;
 	}
+
+	if (queue->written + (out - first) >= (queue->marks + 1) * mark_distance(queue)) {
+		queue->marks++;
+		*out++ = barrier(0, 0, queue->signals[SIGNAL_PROGRESS]);
+	}
+	queue->written += out - first;
 	return out;
 }
 
 void rewrite_packets(const struct aql_packet *packets, uint64_t n, uint64_t index, void *data,
 		     rocr_writer write)
 {
-	struct aql_packet few[MAX_EXPANSION + 1], *first, *out;
+	struct aql_packet few[MAX_EXPANSION], *first, *out;
 	struct queue *queue = data;
 
-	/* Before ROCm 6, n is always 1, and write() can be called only once. */
+	/* They are still in the ring, and may have come without the hook's doorbell. */
+	pending_scan(queue);
+
+	/* Before ROCm 6, write() can be called only once. */
 	first = n == 1 ? few : calloc(n, sizeof(few));
 	if (!first) {
-		link_report_failure("no memory to count %zu packets", (size_t)n);
+		link_report(HOOK_FAILED, "no memory to count %zu packets", (size_t)n);
 		write(packets, n);
 		return;
 	}
 
 	out = first;
-	for (uint64_t i = 0; i < n; i++) {
-		if ((packets[i].header & AQL_TYPE_MASK) == AQL_DISPATCH && link_is_up())
-			out = put_dispatch(queue, &packets[i], index + i, out);
-		else
-			*out++ = packets[i];
-	}
-	if (rocr.must_not_overflow)
-		out = make_room(queue, out - first, out);
+	for (uint64_t i = 0; i < n; i++)
+		out = put_packet(queue, &packets[i], index, out);
 	write(first, out - first);
 
 	if (first != few)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <dlfcn.h>
 #include <time.h>
 
 #include "lib/util.h"
@@ -12,15 +13,11 @@ static const struct layout {
 	unsigned int min_slots;		/* in the extension table */
 	unsigned int max_slots;
 	unsigned int missing;		/* of the ROCR_EXT_INSERTED slots */
-	bool must_not_overflow;
-	bool newer;
 } layouts[] = {
-	{ 1, 1, 1, 48, 51, ROCR_EXT_INSERTED, true, false },	/* ROCm 5.0 to 5.5 */
-	{ 1, 1, 1, 55, 55, 0, true, false },			/* 5.6 and 5.7 */
-	{ 2, 2, 2, 67, 67, 0, false, false },			/* 6.0 */
-	{ 3, 2, 2, 68, 76, 0, false, false },			/* 6.1 and later */
-	/* Slot 76 is hsa_amd_counted_queue_acquire(), and hsa_amd_queue_create() follows. */
-	{ 3, 2, 2, 77, ~0U, 0, false, true },
+	{ 1, 1, 1, 48, 51, ROCR_EXT_INSERTED },	/* ROCm 5.0 to 5.5 */
+	{ 1, 1, 1, 55, 55, 0 },			/* 5.6 and 5.7 */
+	{ 2, 2, 2, 67, 67, 0 },			/* 6.0 */
+	{ 3, 2, 2, 68, ~0U, 0 },		/* 6.1 and later */
 };
 
 #define CORE_SLOTS	125
@@ -45,6 +42,13 @@ static const struct layout *find_layout(const struct rocr_root *root)
 	return NULL;
 }
 
+static bool in_same_library(const void *a, const void *b)
+{
+	Dl_info x, y;
+
+	return dladdr(a, &x) && dladdr(b, &y) && x.dli_fbase == y.dli_fbase;
+}
+
 bool runtime_bind(const struct rocr_root *root)
 {
 	const struct layout *layout = find_layout(root);
@@ -52,30 +56,20 @@ bool runtime_bind(const struct rocr_root *root)
 	if (!layout)
 		return false;
 
-#define BIND_CORE(slot, name, ...) rocr.name = root->core->slots[slot]
+#define BIND(name, place) (rocr.slots.name = &(place), rocr.name = (place))
+#define BIND_CORE(slot, name, ...) BIND(name, root->core->slots[slot])
 #define BIND_EXT(slot, name, ...) \
-	rocr.name = root->ext->slots[(slot) - ((slot) < ROCR_EXT_INSERTED_AT ? 0 : layout->missing)]
+	BIND(name, root->ext->slots[(slot) - ((slot) < ROCR_EXT_INSERTED_AT ? 0 : layout->missing)])
 	ROCR_CORE_FUNCTIONS(BIND_CORE);
 	ROCR_EXT_FUNCTIONS(BIND_EXT);
-	rocr.must_not_overflow = layout->must_not_overflow;
-	rocr.newer = layout->newer;
+	rocr.queue_create_many = NULL;
+	if (count_slots(root->ext) > ROCR_QUEUE_CREATE_SLOT)
+		BIND(queue_create_many, root->ext->slots[ROCR_QUEUE_CREATE_SLOT]);
+	/* The table is a static variable of the runtime's. */
+	rocr.tool_beneath = !in_same_library(rocr.queue_create, root);
 
 	return rocr.system_get_major_extension_table(ROCR_EXTENSION_LOADER, 1, sizeof(rocr.loader),
 						     &rocr.loader) == ROCR_OK;
-}
-
-static void replace_in(struct rocr_table *table, void *theirs, void *ours)
-{
-	for (unsigned int i = 0; i < count_slots(table); i++) {
-		if (table->slots[i] == theirs)
-			table->slots[i] = ours;
-	}
-}
-
-void runtime_replace(const struct rocr_root *root, void *theirs, void *ours)
-{
-	replace_in(root->core, theirs, ours);
-	replace_in(root->ext, theirs, ours);
 }
 
 /* KFD's system clock is ktime_get_boottime_ns(), so a tick is a nanosecond. */

@@ -5,20 +5,29 @@
 
 #include "hsa.h"
 
+/* The library's other symbols are hidden. */
+#define __exported	__attribute__((visibility("default")))
+
 struct runtime {
 #define MEMBER(slot, name, result, parameters) result(*name) parameters
 	ROCR_CORE_FUNCTIONS(MEMBER);
 	ROCR_EXT_FUNCTIONS(MEMBER);
 #undef MEMBER
 	struct rocr_loader loader;
+	/* hsa_amd_queue_create(), or NULL before ROCm 10. */
+	int (*queue_create_many)(uint64_t agent, struct rocr_queue_request *requests, uint32_t n);
 
-	/*
-	 * Before ROCm 6, packets that do not fit in the hardware's queue wait until
-	 * all of them fit at once, which may be never (InterceptQueue::Submit()).
-	 */
-	bool must_not_overflow;
-	/* Its table may have ways to make queues other than hsa_queue_create(). */
-	bool newer;
+	/* Where each of them is in the table. */
+	struct {
+#define SLOT(slot, name, ...) void **name
+		ROCR_CORE_FUNCTIONS(SLOT);
+		ROCR_EXT_FUNCTIONS(SLOT);
+#undef SLOT
+		void **queue_create_many;
+	} slots;
+
+	/* A tool that was loaded before the hook has replaced hsa_queue_create(). */
+	bool tool_beneath;
 };
 
 extern struct runtime rocr;
@@ -26,8 +35,8 @@ extern struct runtime rocr;
 /* Fills in rocr.  False if the table's layout is not a known one. */
 bool runtime_bind(const struct rocr_root *root);
 
-/* Puts @ours in the place of the function that rocr has as @theirs. */
-void runtime_replace(const struct rocr_root *root, void *theirs, void *ours);
+/* Puts @ours in the place of the function @name.  The compiler compares their types. */
+#define runtime_replace(name, ours) (*rocr.slots.name = (typeof(rocr.name)){ ours })
 
 /* Waits up to @ms for @signal to fall below @limit, and says whether it did. */
 bool runtime_wait_below(uint64_t signal, int64_t limit, unsigned int ms);

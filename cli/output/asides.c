@@ -104,6 +104,6 @@ struct row_sink *asides_open(const struct rows_setup *setup, struct row_sink *wr
 		.put = asides_put, .end_pass = asides_end_pass, .close = asides_close,
 	};
 	asides->writer = writer;
-	asides->several_passes = setup->meters->n_passes > 1;
+	asides->several_passes = setup->meters->n_passes > 1 && !setup->rotates;
 	return &asides->sink;
 }

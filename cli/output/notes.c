@@ -83,6 +83,8 @@ static const struct note {
 	const char *word, *text;
 	void (*put_rest)(FILE *file, const struct figure *figure);
 } notes[] = {
+	{ MARK_ESTIMATE, "estimate",
+	  "estimate: cycles are the dispatch's time multiplied by the clock rate", NULL },
 	{ MARK_INTERRUPTED, "interrupted", "interrupted", NULL },
 	{ MARK_FAILED, "failed", "the command ", put_failure },
 	{ MARK_UNFINISHED, "unfinished", "unfinished: the command left processes running", NULL },
@@ -112,6 +114,10 @@ static const struct note {
 	  NULL },
 	{ MARK_PASSES_DIFFER, "passes-differ",
 	  "passes differ: they did not run the same dispatches of this kernel", NULL },
+	{ MARK_UNSEEN, "unseen",
+	  "unseen: the hook missed some of the program's work, which has no rows and may be in this count",
+	  NULL },
+	{ MARK_ROTATED, "rotated", "rotated: from only some of the kernel's dispatches", NULL },
 	{ MARK_NO_FIRMWARE, "no-firmware",
 	  "not available: firmware does not give this figure on this GPU and driver, nor for a single dispatch",
 	  NULL },
@@ -134,7 +140,7 @@ char *notes_text(const struct figure *figure)
 		if (note->put_rest)
 			note->put_rest(text.file, figure);
 	}
-	if (marks->marked < marks->dispatches)
+	if (marks->marked && marks->marked < marks->dispatches && marks->flags != MARK_ESTIMATE)
 		fprintf(text.file, " (%llu of %llu dispatches)", marks->marked, marks->dispatches);
 	return text_end(&text);
 }

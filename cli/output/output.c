@@ -34,6 +34,7 @@ static const char * const output_formats[] = {
 	[OUTPUT_JSON] = "json",
 	[OUTPUT_ROCPROF] = "rocprof",
 	[OUTPUT_ROCPROFV3] = "rocprofv3",
+	[OUTPUT_ROCPROF_COMPUTE] = "rocprof-compute",
 };
 
 int output_parse_format(const char *name, enum output_format *format)
@@ -45,7 +46,8 @@ int output_parse_format(const char *name, enum output_format *format)
 		}
 	}
 	diag_error("unknown format \"%s\"", name);
-	return diag_hint("the formats are table, csv, json, rocprof and rocprofv3");
+	return diag_hint("the formats are table, csv, json, rocprof, rocprofv3 and "
+			 "rocprof-compute");
 }
 
 struct record record_of_value(const struct device *device, const struct plan_pass *pass,

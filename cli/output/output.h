@@ -15,6 +15,7 @@ enum output_format {
 	OUTPUT_JSON,
 	OUTPUT_ROCPROF,		/* these two are written through output_file() */
 	OUTPUT_ROCPROFV3,
+	OUTPUT_ROCPROF_COMPUTE,	/* a directory */
 };
 
 /* A field that does not apply is negative or NULL.  Start from RECORD_INIT. */

@@ -372,18 +372,6 @@ out:
 	map_free(&seen);
 }
 
-int rocprof_check_filters(const struct plan *plan)
-{
-	for (unsigned int pass = 1; pass < plan->n_passes; pass++) {
-		if (filter_equal(plan->passes[pass].filter, plan->passes[0].filter))
-			continue;
-		diag_error_at(&plan->passes[pass].at,
-			      "--format rocprof joins passes, but this one chooses other dispatches than the first");
-		return diag_hint("give all jobs the same filters, or use --format rocprofv3");
-	}
-	return 0;
-}
-
 struct row_sink *rocprof_open(const struct rows_setup *setup, struct output *output)
 {
 	struct rocprof *rocprof;

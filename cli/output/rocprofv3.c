@@ -4,13 +4,12 @@
  * that ends in .csv, or standard output, takes all of them.  Any other is a directory,
  * laid out as rocprofv3 does it: pmc_N/HOST/PID_counter_collection.csv.
  */
-#include <errno.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "agents.h"
+#include "directory.h"
 #include "lib/text.h"
 #include "rows.h"
 
@@ -61,36 +60,18 @@ static void write_row(FILE *file, const struct row *row)
 	}
 }
 
-static FILE *open_file(const char *path, const char *mode)
-{
-	FILE *file = fopen(path, mode);
-
-	if (!file)
-		diag_error("cannot write %s: %s", path, strerror(errno));
-	return file;
-}
-
-static int close_file(FILE *file, const char *path)
-{
-	bool failed = ferror(file);
-
-	if (fclose(file) || failed)
-		return diag_error("cannot write %s: %s", path, strerror(errno));
-	return 0;
-}
-
 /* X_agent_info.csv goes beside both X_counter_collection.csv and X.csv. */
 static int write_agents_beside(const char *collection)
 {
 	bool named = text_ends_with(collection, COLLECTION);
 	int stem = strlen(collection) - strlen(named ? COLLECTION : ".csv");
 	char *path = xasprintf("%.*s%s" AGENTS, stem, collection, named ? "" : "_");
-	FILE *file = open_file(path, "we");
+	FILE *file = directory_open_file(path, "we");
 	int err = -1;
 
 	if (file) {
 		agents_write(file);
-		err = close_file(file, path);
+		err = directory_close_file(file, path);
 	}
 	free(path);
 	return err;
@@ -117,22 +98,6 @@ static int put_in_output(struct row_sink *sink, const struct row *row)
 	return output_flush(v3->output);
 }
 
-/* All that lead to @path's last part. */
-static int make_directories(char *path)
-{
-	for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-		int err = 0;
-
-		*slash = '\0';
-		if (mkdir(path, 0777) && errno != EEXIST)
-			err = diag_error("cannot create the directory %s: %s", path, strerror(errno));
-		*slash = '/';
-		if (err)
-			return err;
-	}
-	return 0;
-}
-
 static bool is_job(const struct plan_pass *pass)
 {
 	const char *file = pass->at.file ?: "";
@@ -147,16 +112,16 @@ static int append(struct rocprofv3 *v3, char *path, const struct row *row)
 	void **begun = map_slot(&v3->begun_files, path);
 	FILE *file;
 
-	if (!*begun && (make_directories(path) || write_agents_beside(path)))
+	if (!*begun && (directory_make_parents(path) || write_agents_beside(path)))
 		return -1;
-	file = open_file(path, *begun ? "ae" : "we");
+	file = directory_open_file(path, *begun ? "ae" : "we");
 	if (!file)
 		return -1;
 	if (!*begun)
 		fputs(header, file);
 	*begun = v3;
 	write_row(file, row);
-	return close_file(file, path);
+	return directory_close_file(file, path);
 }
 
 static int put_in_directory(struct row_sink *sink, const struct row *row)
@@ -189,21 +154,11 @@ static int rocprofv3_close(struct row_sink *sink, bool complete)
 
 static int open_directory(struct rocprofv3 *v3, const char *pattern)
 {
-	char *path = output_expand_path(pattern);
-
-	if (!path)
-		return -1;
-	v3->directory = xasprintf("%s/", path);
-	free(path);
+	v3->directory = directory_prepare(pattern);
+	if (!v3->directory)
+		return diag_hint("with --format rocprofv3, -o names a directory or a .csv file");
 	v3->sink.put = put_in_directory;
 	gethostname(v3->host, sizeof(v3->host) - 1);
-
-	if (make_directories(v3->directory))
-		return -1;
-	if (access(v3->directory, W_OK | X_OK)) {
-		diag_error("cannot write in %s: %s", v3->directory, strerror(errno));
-		return diag_hint("with --format rocprofv3, -o names a directory, or a file that ends in .csv");
-	}
 	return 0;
 }
 

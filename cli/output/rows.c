@@ -33,7 +33,7 @@ static int records_put(struct row_sink *sink, const struct row *row)
 /* Rows that have been written cannot be marked, so the kernel gets one more, with no values. */
 static int records_mark(struct row_sink *sink, const struct row *row)
 {
-	return row->reading.marks.flags & (MARK_PASSES_DIFFER | MARK_UNFINISHED) ?
+	return row->reading.marks.flags & (MARK_PASSES_DIFFER | MARK_UNFINISHED | MARK_UNSEEN) ?
 	       records_put(sink, row) : 0;
 }
 
@@ -57,6 +57,8 @@ struct row_sink *rows_open(const struct rows_setup *setup)
 
 	if (setup->format == OUTPUT_ROCPROFV3)
 		return asides_open(setup, rocprofv3_open(setup));
+	if (setup->format == OUTPUT_ROCPROF_COMPUTE)
+		return asides_open(setup, rocprof_compute_open(setup));
 
 	output = output_open(setup->format, setup->path);
 	if (!output)

@@ -13,7 +13,6 @@
 struct sum {
 	struct reading reading;
 	__u64 counted;			/* dispatches whose counts and time it has */
-	double seconds;			/* of all its dispatches */
 };
 
 /* One kernel on one device. */
@@ -22,7 +21,11 @@ struct total {
 	const struct plan *plan;
 	const struct kernel *kernel;
 	struct sum *passes;
-	const struct sum *first;	/* the earliest pass that saw it */
+
+	/* Of the earliest run of the command that had it. */
+	unsigned int first_pass;
+	__u64 dispatches;
+	double seconds;
 };
 
 struct summary {
@@ -52,18 +55,22 @@ static struct total *find_total(struct summary *summary, const struct row *row)
 	total->plan = row->plan;
 	total->kernel = row->kernel;
 	total->passes = pool_calloc(&summary->pool, row->plan->n_passes, sizeof(struct sum));
-	total->first = &total->passes[row->pass];
+	total->first_pass = row->pass;
 	return total;
 }
 
 static int summary_put(struct row_sink *sink, const struct row *row)
 {
 	struct summary *summary = (struct summary *)sink;
-	struct sum *sum = &find_total(summary, row)->passes[row->pass];
+	struct total *total = find_total(summary, row);
+	struct sum *sum = &total->passes[row->pass];
 
 	reading_add(&sum->reading, &row->reading, &summary->pool);
 	sum->counted += reading_has_counts(&row->reading);
-	sum->seconds += row->reading.seconds;
+	if (summary->setup->rotates || row->pass == total->first_pass) {
+		total->dispatches++;
+		total->seconds += row->reading.seconds;
+	}
 	return 0;
 }
 
@@ -122,7 +129,7 @@ static void write_rate(FILE *file, double rate)
 static void write_roofline(FILE *file, const struct total *total)
 {
 	const struct plan *plan = total->plan;
-	double seconds = total->first->seconds / total->first->reading.marks.dispatches;
+	double seconds = total->seconds / total->dispatches;
 	double amounts[QUANTITIES] = { };
 
 	for (unsigned int pass = 0; pass < plan->n_passes; pass++)
@@ -143,7 +150,8 @@ static void write_marks(FILE *file, const struct total *total)
 
 	for (unsigned int pass = 0; pass < total->plan->n_passes; pass++)
 		flags |= reading_evaluate(&total->passes[pass].reading, NULL).marks.flags;
-	words = notes_words(flags);
+	/* Its figures rest on no clock. */
+	words = notes_words(flags & ~MARK_ESTIMATE);
 	if (words)
 		fprintf(file, " (%s: see its notes above)", words);
 	free(words);
@@ -158,15 +166,14 @@ static void write_overview(const struct summary *summary, FILE *file)
 		roofline ? "     FLOP/s    bytes/s  FLOP/byte" : "");
 	for (unsigned int i = 0; i < summary->n_totals; i++) {
 		const struct total *total = summary->totals[i];
-		const struct sum *sum = total->first;
-		__u64 dispatches = sum->reading.marks.dispatches;
 
 		snprintf(text, sizeof(text), total->device->partition < 0 ? "%u" : "%u.%d",
 			 total->device->gpu->number, total->device->partition);
 		fprintf(file, "%3s", text);
 		fprintf(file, "  %10s  %12.2f  %12.2f",
-			number_grouped(number_integer(dispatches), text), sum->seconds * 1e6,
-			sum->seconds * 1e6 / dispatches);
+			number_grouped(number_integer(total->dispatches), text),
+			total->seconds * 1e6,
+			total->seconds * 1e6 / total->dispatches);
 		if (roofline)
 			write_roofline(file, total);
 		fputs("  ", file);
@@ -193,8 +200,8 @@ static int longest_first(const void *a, const void *b)
 {
 	const struct total *x = *(struct total *const *)a, *y = *(struct total *const *)b;
 
-	if (x->first->seconds != y->first->seconds)
-		return x->first->seconds < y->first->seconds ? 1 : -1;
+	if (x->seconds != y->seconds)
+		return x->seconds < y->seconds ? 1 : -1;
 	return strcmp(x->kernel->name, y->kernel->name) ?: (int)(x->device - y->device);
 }
 

@@ -4,6 +4,7 @@
  * it, but a sum whose parts are open anyway is added up here instead.
  */
 #include "planner.h"
+#include "timed.h"
 
 #define NO_EVENT	0	/* events are numbered from 1 in struct opened */
 
@@ -48,7 +49,7 @@ static unsigned int event_flags(const struct plan_event *event, const struct cou
 				   event->block->flags & PMC_BLOCK_GATED;
 	bool level = event->desc && event->desc->flags & PMC_EVENT_LEVEL && !counter->accum;
 
-	return (gated ? PLAN_GATED : 0) | (level ? PLAN_LEVEL : 0) |
+	return (gated ? PLAN_GATED : 0) | (level ? PLAN_LEVEL : 0) | timed_flag(event->desc) |
 	       (event->block->flags & PMC_BLOCK_NEEDS_PACKET ? PLAN_NEEDS_PACKET : 0);
 }
 

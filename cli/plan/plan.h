@@ -14,6 +14,10 @@
 #define PLAN_GATED		0x1	/* sees only queues that opted in */
 #define PLAN_NEEDS_PACKET	0x2	/* its block may stay at zero */
 #define PLAN_LEVEL		0x4	/* a level's net rise, which is no monotonic count */
+#define PLAN_CLOCK		0x8	/* counts every cycle of the engine's clock */
+#define PLAN_ACTIVE		0x10	/* counts every cycle of a dispatch, and maybe others */
+#define PLAN_WAITS		0x20	/* counts on, at some rate, while a queue waits */
+#define PLAN_TIMED		(PLAN_CLOCK | PLAN_ACTIVE | PLAN_WAITS)
 /* Of a value that rests on firmware's figures, and of its pass. */
 #define PLAN_FIRMWARE		0x100
 

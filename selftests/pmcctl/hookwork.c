@@ -11,18 +11,18 @@
 
 int main(int argc, char **argv)
 {
-	struct hook_dispatch dispatch = { };
+	struct hook_dispatch dispatch = { .iteration = 1 };
 	unsigned int bus, device, partition;
 	bool chosen;
 
 	if (argc != 4 || sscanf(argv[1], "%x:%x:%x.%x", &dispatch.domain, &bus, &device, &partition) != 4)
 		errx(2, "usage: hookwork DOMAIN:BUS:DEVICE.PARTITION KERNEL COMMAND");
-	if (link_start(0) != HOOK_MODE_DISPATCHES)
+	if (link_start() != HOOK_MODE_DISPATCHES)
 		errx(1, "not in a per-kernel run");
 
 	dispatch.location = bus << 8 | device << 3 | partition;
 	dispatch.kernel = link_name_kernel(argv[2], argv[2]);
-	chosen = link_ask(NULL, HOOK_CHOOSE, &dispatch) == HOOK_CHOSEN;
+	chosen = link_choose(&dispatch, NULL);
 	if (chosen)
 		link_ask(NULL, HOOK_BEGIN, &dispatch);
 	if (system(argv[3]))

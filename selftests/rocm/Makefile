@@ -14,9 +14,10 @@ rocm-libs := $(ROCM)/usr/lib/x86_64-linux-gnu
 use-rocm := -Wl,--dynamic-linker=$(rocm-libs)/ld-linux-x86-64.so.2,--allow-shlib-undefined \
 	-Wl,--disable-new-dtags,-rpath=$(rocm-libs):$(ROCM)/llvm/lib
 code-object := -x hip -O2 --cuda-device-only --no-gpu-bundle-output -nogpuinc -nogpulib
+libraries := $(patsubst %,$(B)/%.so,future rocm10 tracer roctx)
 
-all: $(addprefix $(O)/bin/,hipwork vcopy rocm_abi rocm_abi_old rocm_layouts) aqlwork \
-	$(B)/old/aqlwork $(old-archs:%=$(B)/old/%.hsaco) $(B)/future.so
+all: $(addprefix $(O)/bin/,hipwork vcopy rocm_abi rocm_abi_old rocm_layouts rocm_arithmetic) \
+	aqlwork $(B)/old/aqlwork $(old-archs:%=$(B)/old/%.hsaco) $(libraries)
 
 aqlwork: $(O)/bin/aqlwork $(archs:%=$(B)/%.hsaco)
 .PHONY: aqlwork
@@ -59,6 +60,12 @@ $(B)/layouts.o: override CPPFLAGS += $(KSELFTEST_CPPFLAGS)
 $(O)/bin/rocm_layouts: $(B)/layouts.o $(B)/runtime.o
 	$(link)
 
-$(B)/future.so: LDFLAGS += -shared
-$(B)/future.so: $(B)/future.o
+$(B)/arithmetic.o: override CPPFLAGS += -I$(TOP)/cli $(KSELFTEST_CPPFLAGS)
+$(O)/bin/rocm_arithmetic: LDLIBS += $(shell pkg-config --libs libpcre2-8) -lm
+$(O)/bin/rocm_arithmetic: $(B)/arithmetic.o $(O)/cli/libpmcctl.a
+	$(link)
+
+$(libraries:.so=.o): override CFLAGS += -fPIC -Wno-unused-parameter
+$(libraries): LDFLAGS += -shared
+$(libraries): %.so: %.o
 	$(link)

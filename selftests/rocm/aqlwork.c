@@ -3,6 +3,7 @@
  * Drives the real ROCm runtime through the steps on its command line.  It starts
  * far sooner than a HIP program, and decides exactly which packets go where.
  */
+#include <dlfcn.h>
 #include <err.h>
 #include <fcntl.h>
 #include <hsa/hsa.h>
@@ -15,12 +16,21 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "rocm10.h"
+
 #define MAX_GPUS	8
 #define MAX_QUEUES	4
 #define WORKGROUP	64
 #define LDS_BYTES	1000
 
 #define TRY(call) check(call, #call)
+/* For a function that only some runs have. */
+#define LATE(name) ((typeof(name) *)find_function(#name))
+
+int roctxRangePushA(const char *name);
+int roctxRangePop(void);
+uint64_t roctxRangeStartA(const char *name);
+void roctxRangeStop(uint64_t id);
 
 struct gpu {
 	hsa_agent_t agent;
@@ -39,6 +49,7 @@ struct job {
 static struct gpu gpus[MAX_GPUS], *gpu = gpus;
 static unsigned int n_gpus, queue_number, queue_size = 1024;
 static hsa_signal_t latch;
+static const char *queue_maker = "";
 
 static void check(hsa_status_t status, const char *what)
 {
@@ -104,13 +115,56 @@ static hsa_status_t match(hsa_executable_t code __attribute__((unused)),
 	return HSA_STATUS_INFO_BREAK;
 }
 
+static void *find_function(const char *name)
+{
+	void *function = dlsym(RTLD_DEFAULT, name);
+
+	if (!function)
+		errx(1, "no library has %s()", name);
+	return function;
+}
+
+/* The first of the two descriptors is invalid, which must not stop the second. */
+static hsa_queue_t *create_from_descriptor(void)
+{
+	static const uint32_t mask = 0xffff;
+	struct queue_descriptor two[2] = { [0 ... 1] = {
+		.version = DESCRIPTOR_VERSION,
+		.flags = RING_IN_DEVICE_MEMORY,
+		.queue_size_bytes = queue_size * 64,
+		.priority = HSA_AMD_QUEUE_PRIORITY_HIGH,
+		.engine.compute = { &mask, HSA_QUEUE_TYPE_MULTI, UINT32_MAX, 32 },
+	} };
+
+	two[0].queue_size_bytes++;
+	if (LATE(hsa_amd_queue_create)(gpu->agent, two, 2) != HSA_STATUS_ERROR_INVALID_ARGUMENT ||
+	    two[0].queue || !two[1].queue || two[1].queue->size != queue_size)
+		errx(1, "hsa_amd_queue_create() did not do as it was asked");
+	return two[1].queue;
+}
+
+static hsa_queue_t *create_queue(void)
+{
+	hsa_queue_t *queue;
+
+	if (!strcmp(queue_maker, "descriptor"))
+		return create_from_descriptor();
+	if (!strcmp(queue_maker, "pool"))
+		TRY(LATE(hsa_amd_counted_queue_acquire)(gpu->agent, HSA_QUEUE_TYPE_MULTI,
+							HSA_AMD_QUEUE_PRIORITY_NORMAL, NULL, NULL,
+							0, &queue));
+	else
+		TRY(hsa_queue_create(gpu->agent, queue_size, HSA_QUEUE_TYPE_MULTI, NULL, NULL, 0, 0,
+				     &queue));
+	return queue;
+}
+
 static hsa_queue_t *get_queue(unsigned int number)
 {
 	if (number >= MAX_QUEUES)
 		errx(2, "no queue %u", number);
 	if (!gpu->queues[number])
-		TRY(hsa_queue_create(gpu->agent, queue_size, HSA_QUEUE_TYPE_MULTI, NULL, NULL, 0, 0,
-				     &gpu->queues[number]));
+		gpu->queues[number] = create_queue();
 	return gpu->queues[number];
 }
 
@@ -131,22 +185,31 @@ static struct job parse_job(const char *text)
 	return job;
 }
 
-/* @packet is any AQL packet, less its header. */
-static void submit(hsa_queue_t *queue, hsa_packet_type_t type, const void *packet)
+/* Submits @n copies of any AQL packet at once, as HIP does a graph: the first header comes last. */
+static void submit_copies(hsa_queue_t *queue, hsa_packet_type_t type, const void *packet,
+			  unsigned int n)
 {
-	uint64_t index = hsa_queue_add_write_index_relaxed(queue, 1);
-	uint16_t *slot = (uint16_t *)queue->base_address + index % queue->size * 32;
+	uint64_t first = hsa_queue_add_write_index_relaxed(queue, n), last = first + n - 1;
 
-	while (index - hsa_queue_load_read_index_scacquire(queue) >= queue->size)
-		usleep(100);
-	memcpy(slot + 1, (const uint16_t *)packet + 1, 62);
-	__atomic_store_n(slot, type | 1 << HSA_PACKET_HEADER_BARRIER, __ATOMIC_RELEASE);
-	hsa_signal_store_screlease(queue->doorbell_signal, index);
+	while (last - hsa_queue_load_read_index_scacquire(queue) >= queue->size)
+		usleep(1000);
+	for (uint64_t index = last + 1; index-- > first;) {
+		uint16_t *slot = (uint16_t *)queue->base_address + index % queue->size * 32;
+
+		memcpy(slot + 1, (const uint16_t *)packet + 1, 62);
+		__atomic_store_n(slot, type | 1 << HSA_PACKET_HEADER_BARRIER, __ATOMIC_RELEASE);
+	}
+	hsa_signal_store_screlease(queue->doorbell_signal, last);
 }
 
-static void dispatch(const struct job *job, hsa_signal_t done)
+static void submit(hsa_queue_t *queue, hsa_packet_type_t type, const void *packet)
 {
-	hsa_kernel_dispatch_packet_t packet = {
+	submit_copies(queue, type, packet, 1);
+}
+
+static hsa_kernel_dispatch_packet_t packet_of(const struct job *job, hsa_signal_t done)
+{
+	return (hsa_kernel_dispatch_packet_t){
 		.setup = 2,
 		.workgroup_size_x = WORKGROUP / 2, .workgroup_size_y = 2, .workgroup_size_z = 1,
 		.grid_size_x = job->waves * WORKGROUP / 2, .grid_size_y = 2, .grid_size_z = 1,
@@ -154,9 +217,22 @@ static void dispatch(const struct job *job, hsa_signal_t done)
 		.kernel_object = job->object,
 		.completion_signal = done,
 	};
+}
+
+static void dispatch(const struct job *job, hsa_signal_t done)
+{
+	hsa_kernel_dispatch_packet_t packet = packet_of(job, done);
 
 	for (unsigned int i = 0; i < job->count; i++)
 		submit(job->queue, HSA_PACKET_TYPE_KERNEL_DISPATCH, &packet);
+}
+
+static void run_batch(const char *text)
+{
+	struct job job = parse_job(text);
+	hsa_kernel_dispatch_packet_t packet = packet_of(&job, (hsa_signal_t){ });
+
+	submit_copies(job.queue, HSA_PACKET_TYPE_KERNEL_DISPATCH, &packet, job.count);
 }
 
 static void await_signal(hsa_signal_t signal)
@@ -241,6 +317,11 @@ static const char usage[] =
 	"usage: aqlwork STEP...     JOB is KERNEL[:WAVES[:COUNT]]; sync is implied at the end\n"
 	"  gpu=N queue=N size=N     choose the GPU, the queue, and the size of new queues\n"
 	"  run=JOB                  submit, and go on\n"
+	"  batch=JOB                submit all at once, with one doorbell\n"
+	"  vendor=FORMAT            submit an empty vendor packet\n"
+	"  via=descriptor|pool|plain   choose how new queues are made; see rocm10.h\n"
+	"  push=NAME, pop, start=NAME, stop   roctx ranges\n"
+	"  load=FILE                load a library in a scope of its own\n"
 	"  timed=JOB                submit with a signal, wait, and print the GPU's nanoseconds\n"
 	"  threads=JOB              submit from four threads to three queues\n"
 	"  block, unblock           make the queue wait; end all such waits\n"
@@ -255,6 +336,23 @@ static void await_file(const char *path)
 {
 	while (access(path, F_OK))
 		usleep(20000);
+}
+
+static bool roctx_step(const char *name, const char *value)
+{
+	static uint64_t started;
+
+	if (!strcmp(name, "push"))
+		LATE(roctxRangePushA)(value);
+	else if (!strcmp(name, "pop"))
+		LATE(roctxRangePop)();
+	else if (!strcmp(name, "start"))
+		started = LATE(roctxRangeStartA)(value);
+	else if (!strcmp(name, "stop"))
+		LATE(roctxRangeStop)(started);
+	else
+		return false;
+	return true;
 }
 
 /* The steps that do not use the runtime. */
@@ -278,7 +376,10 @@ static void host_step(const char *name, const char *value)
 		exit(0);
 	} else if (!strcmp(name, "clock")) {
 		print_microseconds();
-	} else {
+	} else if (!strcmp(name, "load")) {
+		if (!dlopen(value, RTLD_NOW | RTLD_LOCAL))
+			errx(1, "%s", dlerror());
+	} else if (!roctx_step(name, value)) {
 		errx(2, "%s", usage);
 	}
 }
@@ -306,6 +407,14 @@ static void step(const char *name, const char *value)
 		struct job job = parse_job(value);
 
 		dispatch(&job, (hsa_signal_t){ });
+	} else if (!strcmp(name, "via")) {
+		queue_maker = value;
+	} else if (!strcmp(name, "batch")) {
+		run_batch(value);
+	} else if (!strcmp(name, "vendor")) {
+		uint16_t packet[32] = { [1] = atoi(value) };
+
+		submit(get_queue(queue_number), HSA_PACKET_TYPE_VENDOR_SPECIFIC, packet);
 	} else if (!strcmp(name, "timed")) {
 		run_timed(value);
 	} else if (!strcmp(name, "threads")) {

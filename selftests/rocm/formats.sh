@@ -67,7 +67,7 @@ is "rocprofv3: ids count from 1, and values have six decimals" \
 		columns Dispatch_Id Agent_Id Queue_Id Kernel_Name Counter_Name Counter_Value | sort)" \
 	"$(lines '1 Agent 1 1 say "hi", twice SQ_WAVES 2.000000' \
 		'2 Agent 2 2 void tile<float, 42>(float*) SQ_WAVES 3.000000')"
-like "a clock is said to run for longer than the kernel" "$err" 'GRBM_COUNT counts from sample to sample'
+like "a clock is said to be an estimate" "$err" '2 of 2 rows, .*estimate: cycles'
 is "rocprofv3: the agents" \
 	"$(columns Node_Id Agent_Type Name Wave_Front_Size Cu_Count Num_Shader_Banks <"$agents" | tail -2)" \
 	"$(lines '1 GPU gfx90a 64 104 8' '2 GPU gfx908 64 120 8')"

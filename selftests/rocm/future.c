@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Loaded before the hook, makes the runtime's table look like one from the future. */
-#include "cli/hook/hsa.h"
+#include "table.h"
 
-bool OnLoad(struct rocr_root *root);
-
-bool OnLoad(struct rocr_root *root)
+bool OnLoad(struct root *root)
 {
-	root->version.major = 99;
+	root->major = 99;
 	return true;
 }

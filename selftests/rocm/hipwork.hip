@@ -13,12 +13,12 @@
 
 static double *buffer;
 
-__global__ void alpha(double *to)
+__global__ void other(double *to)
 {
 	*to = 1;
 }
 
-__global__ void beta(double *to)
+__global__ void vecCopy(double *to)
 {
 	*to = 2;
 }
@@ -41,12 +41,12 @@ static void finish(hipStream_t stream)
 	TRY(hipStreamDestroy(stream));
 }
 
-/* beta with 2 waves, and then alpha @n times with 1. */
+/* vecCopy with 2 waves, and then other @n times with 1. */
 static void run_many(unsigned int n, hipStream_t stream)
 {
-	launch(beta, 2, stream);
+	launch(vecCopy, 2, stream);
 	while (n--)
-		launch(alpha, 1, stream);
+		launch(other, 1, stream);
 }
 
 /* The launches of run_many() as a graph, which is replayed twice. */
@@ -66,7 +66,7 @@ static void run_graph(unsigned int n)
 	finish(stream);
 }
 
-/* Stream i, from 0, runs beta with 10 + i waves after the stream before it. */
+/* Stream i, from 0, runs vecCopy with 10 + i waves after the stream before it. */
 static void run_streams(void)
 {
 	hipStream_t streams[6];
@@ -77,7 +77,7 @@ static void run_streams(void)
 		TRY(hipStreamCreateWithFlags(&streams[i], hipStreamNonBlocking));
 		if (i)
 			TRY(hipStreamWaitEvent(streams[i], event, 0));
-		launch(beta, 10 + i, streams[i]);
+		launch(vecCopy, 10 + i, streams[i]);
 		TRY(hipEventRecord(event, streams[i]));
 	}
 	for (hipStream_t stream : streams)
@@ -92,7 +92,7 @@ static void run_between_events(unsigned int waves)
 	TRY(hipEventCreate(&before));
 	TRY(hipEventCreate(&after));
 	TRY(hipEventRecord(before, NULL));
-	launch(beta, waves, NULL);
+	launch(vecCopy, waves, NULL);
 	TRY(hipEventRecord(after, NULL));
 	TRY(hipEventSynchronize(after));
 	TRY(hipEventElapsedTime(&ms, before, after));
@@ -106,14 +106,14 @@ static void run_masked(unsigned int waves)
 	hipStream_t stream;
 
 	TRY(hipExtStreamCreateWithCUMask(&stream, 2, mask));
-	launch(beta, waves, stream);
+	launch(vecCopy, waves, stream);
 	finish(stream);
 }
 
 static void step(const char *name, unsigned int n)
 {
 	if (!strcmp(name, "plain"))
-		launch(beta, n, NULL);
+		launch(vecCopy, n, NULL);
 	else if (!strcmp(name, "many"))
 		run_many(n, NULL);
 	else if (!strcmp(name, "graph"))

@@ -16,7 +16,7 @@ FIXTURE(release) {
 FIXTURE_VARIANT(release) {
 	unsigned int root, tables, ext_slots;
 	unsigned int intercept_create;
-	bool newer;
+	bool has_descriptors;
 };
 
 FIXTURE_VARIANT_ADD(release, rocm_5_2) { 1, 1, 48, 35, false };
@@ -25,7 +25,8 @@ FIXTURE_VARIANT_ADD(release, rocm_5_6) { 1, 1, 55, 37, false };
 FIXTURE_VARIANT_ADD(release, rocm_6_0) { 2, 2, 67, 37, false };
 FIXTURE_VARIANT_ADD(release, rocm_6_1) { 3, 2, 68, 37, false };
 FIXTURE_VARIANT_ADD(release, rocm_6_2) { 3, 2, 70, 37, false };
-FIXTURE_VARIANT_ADD(release, with_counted_queues) { 3, 2, 78, 37, true };
+FIXTURE_VARIANT_ADD(release, with_counted_queues) { 3, 2, 78, 37, false };
+FIXTURE_VARIANT_ADD(release, rocm_10) { 3, 2, 87, 37, true };
 FIXTURE_VARIANT_ADD(release, between_two_layouts) { 1, 1, 53, REFUSED, false };
 FIXTURE_VARIANT_ADD(release, too_small) { 3, 2, 20, REFUSED, false };
 FIXTURE_VARIANT_ADD(release, unknown_root) { 4, 2, 70, REFUSED, false };
@@ -71,7 +72,7 @@ TEST_F(release, is_bound_or_refused)
 		return;
 	EXPECT_EQ(variant->intercept_create, (uintptr_t)rocr.queue_intercept_create);
 	EXPECT_EQ(13U, (uintptr_t)rocr.memory_pool_allocate);
-	EXPECT_EQ(variant->newer, rocr.newer);
+	EXPECT_EQ(variant->has_descriptors ? 86U : 0, (uintptr_t)rocr.queue_create_many);
 }
 
 TEST_HARNESS_MAIN

@@ -1,9 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
-# For the tests that run ROCm in a guest.  GPU 0 is an MI200 and GPU 1 an MI100.
+# For the tests that run ROCm in a guest.  With ROCM=old, aqlwork is the one on ROCm 5.2.
 # shellcheck source=selftests/tap.sh
 . "$TOP/selftests/tap.sh"
 cd "$scratch" || exit 1
+
+tools=$O/selftests/rocm
+[ "${ROCM:-}" != old ] || PATH=$tools/old:$PATH
+
+# Followed by another tool, or '', and a command: runs that as if on ROCm 10.  See rocm10.c.
+# shellcheck disable=SC2016 # That shell expands them.
+with_rocm10=(sh -c 'tool=$1; shift
+	HSA_TOOLS_LIB="$0 $tool $HSA_TOOLS_LIB" LD_PRELOAD="$LD_PRELOAD:$0" exec "$@"' "$tools/rocm10.so")
 
 # Ends what a test left waiting for this file.
 cleanup() {
@@ -36,6 +44,11 @@ spec() {
 # columns NAME... <CSV: those columns of each row, between blanks.
 columns() {
 	awk -v names="$*" -f "$TOP/selftests/rocm/columns.awk"
+}
+
+# named REGEX COLUMN...: those columns of the lines of rows.csv that match.
+named() {
+	grep -E "^pass,|$1" rows.csv | columns "${@:2}"
 }
 
 # lines LINE...
