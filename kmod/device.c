@@ -23,6 +23,7 @@ static int take_up(struct pmc_gpu *gpu, struct pci_dev *pdev)
 		}
 	}
 
+	pmc_queues_attach(&gpu->sched.queues, &gpu->hw.amdgpu, gpu->hw.shape.arch);
 	pmc_sched_unbar(&gpu->sched, AMDGPU_PMC_GAP_UNBOUND);
 	return 0;
 }
@@ -33,8 +34,14 @@ void pmc_detach(struct pmc_gpu *gpu)
 	pmc_fronts_unregister(gpu);
 
 	mutex_lock(&gpu->hw.mutex);
-	if (gpu->hw.attached) {
+	if (gpu->hw.attached)
 		pmc_sched_bar(&gpu->sched, AMDGPU_PMC_GAP_UNBOUND);
+	mutex_unlock(&gpu->hw.mutex);
+
+	pmc_queues_detach(&gpu->sched.queues);
+
+	mutex_lock(&gpu->hw.mutex);
+	if (gpu->hw.attached) {
 		pmc_sched_sleep(&gpu->sched);
 		pmc_hw_detach(&gpu->hw);
 	}

@@ -282,6 +282,7 @@ enum amdgpu_pmc_state {
 #define AMDGPU_PMC_GAP_UNBOUND		0x100
 #define AMDGPU_PMC_GAP_FAULT		0x200	/* a read gave an impossible value */
 #define AMDGPU_PMC_GAP_LIMITER		0x400	/* the Peak TOPS Limiter was on */
+#define AMDGPU_PMC_GAP_QUEUES		0x800	/* per-wave events could not see every queue */
 
 /* What the module has found out about the device.  It looks when it first counts. */
 #define AMDGPU_PMC_FEATURE_PROBED	  0x01	/* the next two are known */
@@ -341,6 +342,7 @@ enum amdgpu_pmc_stat {
 	AMDGPU_PMC_STAT_WAKEUPS,	/* runs of the GPU's worker */
 	AMDGPU_PMC_STAT_FAULTS,		/* impossible values */
 	AMDGPU_PMC_STAT_FOREIGN,	/* times that another profiler was found */
+	AMDGPU_PMC_STAT_PREEMPTIONS,	/* of KFD's queues, to make them count */
 	__AMDGPU_PMC_STAT_COUNT
 };
 

@@ -39,6 +39,7 @@ static const char * const stat_names[__AMDGPU_PMC_STAT_COUNT] = {
 	[AMDGPU_PMC_STAT_WAKEUPS] = "runs of the worker",
 	[AMDGPU_PMC_STAT_FAULTS] = "impossible values",
 	[AMDGPU_PMC_STAT_FOREIGN] = "times that another profiler was found",
+	[AMDGPU_PMC_STAT_PREEMPTIONS] = "preemptions of KFD's queues",
 };
 
 /* Only the first line of a field has its label. */

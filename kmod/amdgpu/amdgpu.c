@@ -12,7 +12,7 @@
 #include <linux/rwsem.h>
 
 #include "amdgpu.h"
-#include "amdgpu_layout.h"
+#include "fields.h"
 
 /* So that a package's scripts can tell when the module needs rebuilding. */
 MODULE_INFO(amdgpu_build_id, LAYOUT_BUILD_ID_HEX);
@@ -24,18 +24,6 @@ MODULE_INFO(amdgpu_layout, LAYOUT_SOURCE);
 /* amdgpu's exact prototypes, which kCFI and FineIBT check. */
 typedef u32 (*amdgpu_rreg_t)(struct amdgpu_device *adev, u32 byte_offset);
 typedef void (*amdgpu_wreg_t)(struct amdgpu_device *adev, u32 byte_offset, u32 value);
-
-#define HAS(name)	(!!LAYOUT_##name##_SIZE)
-
-#define FIELD_AT(base, name, type) ({							\
-	BUILD_BUG_ON_MSG(HAS(name) && sizeof(type) != LAYOUT_##name##_SIZE,		\
-			 "amdgpu has changed the type of " #name);			\
-	(type *)((char *)(base) + LAYOUT_##name##_OFFSET);				\
-})
-
-#define FIELD(base, name, type)	(HAS(name) ? READ_ONCE(*FIELD_AT(base, name, type)) : (type)0)
-
-#define ARRAY(adev, name, type)	((type *)((char *)(adev) + LAYOUT_##name##_OFFSET))
 
 /* The GC's row of an array [MAX_HWIP][instances], which BTF shows flattened. */
 #define GC_ROW(adev, name, type) \

@@ -37,6 +37,7 @@ static int put_block(struct sk_buff *skb, const struct pmc_block *block)
 static int put_topology(struct sk_buff *skb, struct pmc_gpu *gpu)
 {
 	const struct pmc_shape *shape = &gpu->hw.shape;
+	u32 queues = pmc_queues_all(shape->arch) ? AMDGPU_PMC_FEATURE_ALL_QUEUES : 0;
 	const struct pmc_block *block;
 
 	if (nla_put_string(skb, AMDGPU_PMC_A_ARCH, shape->arch->name) ||
@@ -50,7 +51,7 @@ static int put_topology(struct sk_buff *skb, struct pmc_gpu *gpu)
 	    nla_put_u32(skb, AMDGPU_PMC_A_CU_POSITIONS, shape->cu_positions) ||
 	    nla_put_u32(skb, AMDGPU_PMC_A_CUS, pmc_topology_cus(shape)) ||
 	    nla_put_u32(skb, AMDGPU_PMC_A_RBS, shape->rbs) ||
-	    nla_put_u32(skb, AMDGPU_PMC_A_FEATURES, READ_ONCE(gpu->hw.perfmon.features)))
+	    nla_put_u32(skb, AMDGPU_PMC_A_FEATURES, READ_ONCE(gpu->hw.perfmon.features) | queues))
 		return -EMSGSIZE;
 
 	pmc_for_each_block(block, gpu->hw.blocks)
@@ -90,6 +91,7 @@ int pmc_describe_stats(struct sk_buff *skb, struct pmc_gpu *gpu)
 	flags = pmc_hw_lock(&gpu->hw);
 	memcpy(stats, gpu->hw.stats, sizeof(stats));
 	stats[AMDGPU_PMC_STAT_HANDOVERS] = gpu->hw.keeper.handovers;
+	stats[AMDGPU_PMC_STAT_PREEMPTIONS] = READ_ONCE(gpu->sched.queues.kfd.preemptions);
 	pmc_hw_unlock(&gpu->hw, flags);
 
 	for (i = AMDGPU_PMC_STAT_READS; i < __AMDGPU_PMC_STAT_COUNT; i++)

@@ -16,6 +16,7 @@
 #include <linux/sysfs.h>
 
 #include "aliases.h"
+#include "amdgpu/queues.h"
 #include "hw/topology.h"
 
 /* perf has no other way to say that a count sees only some queues. */
@@ -157,7 +158,7 @@ static int add_file(struct directory *dir, struct attribute *attr, const struct 
 	return err;
 }
 
-static int add_files(struct directory *dir)
+static int add_files(struct directory *dir, bool marked)
 {
 	struct attribute *attr = alias_attrs;
 	struct alias at;
@@ -165,7 +166,7 @@ static int add_files(struct directory *dir)
 
 	walk_aliases(&at, dir) {
 		err = add_file(dir, attr++, &at, "");
-		if (!err && (at.event->flags & PMC_EVENT_GATED))
+		if (!err && marked && (at.event->flags & PMC_EVENT_GATED))
 			err = add_file(dir, &unit_attr, &at, ".unit");
 		if (err)
 			return err;
@@ -194,7 +195,7 @@ static struct kobject *make_directory(const struct pmc_arch_desc *arch,
 	set_scope(dir, arch, desc);
 	dir->kobj.kset = directories;
 	err = kobject_init_and_add(&dir->kobj, pmc_compat_ktype(&directory_type), NULL, "%s", name) ?:
-	      add_files(dir);
+	      add_files(dir, !pmc_queues_all(arch));
 	if (err) {
 		kobject_put(&dir->kobj);
 		return ERR_PTR(err);

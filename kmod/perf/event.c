@@ -168,6 +168,7 @@ static void destroy_event(struct perf_event *perf)
 
 	mutex_lock(&gpu->hw.mutex);
 	unlink_event(event);
+	pmc_sched_tend_queues(&gpu->sched);
 	if (!pmc_sched_has_groups(&gpu->sched))
 		pmc_sched_sleep(&gpu->sched);
 	pmc_keepalive_watch(gpu);

@@ -3,6 +3,12 @@
 #include "sched.h"
 #include "slots.h"
 
+/* The L2 cache is believed to see every queue, but no source says so. */
+static bool may_be_gated(const struct pmc_claim *claim)
+{
+	return claim->gated || claim->counters.desc->id == AMDGPU_PMC_BLOCK_TCC;
+}
+
 /* Add a claim, whose fields down to @stage are filled in.  A group comes with its first. */
 void pmc_group_add(struct pmc_group *group, struct pmc_claim *claim)
 {
@@ -26,7 +32,7 @@ void pmc_group_add(struct pmc_group *group, struct pmc_claim *claim)
 	pmc_hw_unlock(sched->hw, flags);
 
 	sched->n_claims++;
-	sched->n_gated += claim->gated;
+	sched->n_gated += may_be_gated(claim);
 }
 
 /* A group goes with its last claim, and may then be freed. */
@@ -43,7 +49,7 @@ void pmc_group_remove(struct pmc_claim *claim)
 	pmc_hw_unlock(sched->hw, flags);
 
 	sched->n_claims--;
-	sched->n_gated -= claim->gated;
+	sched->n_gated -= may_be_gated(claim);
 }
 
 /* The counters that reading @group takes, were it on the hardware as in @selection. */

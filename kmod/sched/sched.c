@@ -44,9 +44,22 @@ static void notice_upheaval(struct pmc_sched *sched)
 	pmc_hw_unlock(sched->hw, flags);
 }
 
+/*
+ * Have KFD's queues opted in for as long as a claim needs that.  They are left alone until the
+ * counters have proved to be ours, and while another profiler has them.
+ */
+void pmc_sched_tend_queues(struct pmc_sched *sched)
+{
+	if (!sched->n_gated || !may_count(sched) ||
+	    pmc_sched_state(sched) == AMDGPU_PMC_STATE_FOREIGN)
+		pmc_queues_want(&sched->queues, false);
+	else if (READ_ONCE(sched->hw->counting))
+		pmc_queues_want(&sched->queues, true);
+}
+
 static bool needs_read(const struct pmc_claim *claim, bool all)
 {
-	return claim->window.on && (all || !claim->window.open);
+	return claim->window.on && (all || !pmc_window_holds(claim));
 }
 
 /* Bring @all claims that are on up to date, or just those that lack a baseline. */
@@ -127,6 +140,7 @@ static void reprogram(struct pmc_sched *sched, struct pmc_selection *selection)
 
 	schedule_fold(sched);
 	sched->next_turn = jiffies + TICK;
+	pmc_sched_tend_queues(sched);
 	read_claims(sched, false);
 }
 
@@ -205,6 +219,7 @@ void pmc_sched_place(struct pmc_sched *sched, struct pmc_group *group)
 		assign_slots(sched, group);
 	else
 		reconcile(sched);
+	pmc_sched_tend_queues(sched);
 	schedule_tick(sched);
 }
 
@@ -231,6 +246,7 @@ static void tick(struct pmc_sched *sched)
 
 	notice_upheaval(sched);
 	audit(sched);
+	pmc_sched_tend_queues(sched);
 
 	if (READ_ONCE(sched->hw->counting) && time_after_eq(jiffies, sched->next_turn)) {
 		pmc_slots_rotate(sched);
@@ -301,6 +317,7 @@ void pmc_sched_bar(struct pmc_sched *sched, u32 gap)
 	flags = pmc_hw_lock(sched->hw);
 	sched->barred |= gap;
 	pmc_hw_unlock(sched->hw, flags);
+	pmc_sched_tend_queues(sched);
 }
 
 void pmc_sched_unbar(struct pmc_sched *sched, u32 gap)
@@ -407,6 +424,7 @@ void pmc_sched_init(struct pmc_sched *sched, struct pmc_hw *hw)
 	for (class = 0; class < PMC_N_CLASSES; class++)
 		INIT_LIST_HEAD(&sched->groups[class]);
 	INIT_DELAYED_WORK(&sched->work, worker);
+	pmc_queues_init(&sched->queues);
 	init_irq_work(&sched->kick, kicked);
 	sched->barred = AMDGPU_PMC_GAP_UNBOUND;
 }

@@ -6,6 +6,7 @@
 #include <linux/irq_work.h>
 #include <linux/workqueue.h>
 
+#include "amdgpu/queues.h"
 #include "group.h"
 #include "hw/hw.h"
 
@@ -17,7 +18,7 @@
  * @holders: who has paused the GPU
  * @n_holders: how many
  * @n_claims: that are open on it, orphans included
- * @n_gated: how many of those are gated
+ * @n_gated: how many of those may see only the queues that have opted in
  * @pinned: at least the selects of all pinned groups
  * @orphans: groups opened on a different GPU that once had this address
  * @work: runs while anything wants to count
@@ -27,7 +28,7 @@
  * @foreign_over: the last @hw->foreign_at that has been waited out
  * @groups: by class, in the order of their turns
  * @barred: the AMDGPU_PMC_GAP_* of conditions that forbid all register access
- * @gated_gap: see pmc_windows_bar_gated()
+ * @queues: opts them all in, with locks of its own
  */
 struct pmc_sched {
 	struct pmc_hw *hw;
@@ -49,8 +50,7 @@ struct pmc_sched {
 	struct list_head groups[PMC_N_CLASSES];
 	u32 barred;
 
-	/* Under hw_lock. */
-	u32 gated_gap;
+	struct pmc_queues queues;
 };
 
 /* Nested loops: break does not leave them all.  The caller holds either lock. */
@@ -71,6 +71,7 @@ int pmc_sched_wake(struct pmc_sched *sched);
 void pmc_sched_sleep(struct pmc_sched *sched);
 bool pmc_sched_has_groups(struct pmc_sched *sched);
 void pmc_sched_place(struct pmc_sched *sched, struct pmc_group *group);
+void pmc_sched_tend_queues(struct pmc_sched *sched);
 void pmc_sched_bar(struct pmc_sched *sched, u32 gap);
 void pmc_sched_unbar(struct pmc_sched *sched, u32 gap);
 int pmc_sched_seize(struct pmc_sched *sched);

@@ -10,9 +10,16 @@
 #include "sched.h"
 #include "slots.h"
 
-static u32 gated_gap(const struct pmc_claim *claim)
+/* Whether a window that began at @stamp might miss the waves of some queue. */
+static bool misses_waves(const struct pmc_claim *claim, u64 stamp)
 {
-	return claim->gated ? claim->group->sched->gated_gap : 0;
+	return claim->gated && stamp < pmc_queues_since(&claim->group->sched->queues);
+}
+
+/* Whether the claim has a window that can still be counted. */
+bool pmc_window_holds(const struct pmc_claim *claim)
+{
+	return claim->window.open && !misses_waves(claim, claim->window.first);
 }
 
 /* Why a claim that is on has no window. */
@@ -28,8 +35,8 @@ static u32 current_gap(const struct pmc_claim *claim)
 		return sched->hw->trouble;
 	if (claim->counters.slot < 0)
 		return AMDGPU_PMC_GAP_SLOTS;
-	if (gated_gap(claim))
-		return gated_gap(claim);
+	if (misses_waves(claim, sched->hw->stamp))
+		return AMDGPU_PMC_GAP_QUEUES;
 	return sched->hw->suspect ? AMDGPU_PMC_GAP_FAULT : AMDGPU_PMC_GAP_LOCK;
 }
 
@@ -74,11 +81,13 @@ bool pmc_window_advance(struct pmc_claim *claim, u64 after)
 	struct pmc_window *window = &claim->window;
 	struct pmc_total total;
 
-	if (!window->on || !sched->hw->counting || claim->counters.slot < 0 || gated_gap(claim))
+	if (!window->on || !sched->hw->counting || claim->counters.slot < 0)
 		return false;
 
 	total = pmc_cells_total(sched->hw, &claim->counters);
-	if (total.first <= window->on_since)
+	if (misses_waves(claim, window->first))
+		pmc_window_drop(claim, AMDGPU_PMC_GAP_QUEUES);
+	if (total.first <= window->on_since || misses_waves(claim, total.first))
 		return false;
 
 	if (total.last - window->first > pmc_cells_max_age(sched->hw, claim->counters.desc))
@@ -122,7 +131,7 @@ void pmc_windows_restart(struct pmc_sched *sched, u64 stamp)
 
 			if (window->on && !placed)
 				window->harvest.gaps |= AMDGPU_PMC_GAP_SLOTS;
-			window->open = window->on && placed && !gated_gap(claim) &&
+			window->open = window->on && placed && !misses_waves(claim, stamp) &&
 				       pmc_cells_start_at_zero(sched->hw, &claim->counters);
 			window->base = 0;
 			window->first = stamp;
@@ -140,25 +149,4 @@ void pmc_windows_drop(struct pmc_sched *sched, u32 gap)
 	pmc_for_each_group(group, list, sched)
 		list_for_each_entry(claim, &group->claims, node)
 			pmc_window_drop(claim, gap);
-}
-
-/* Claims that are gated have no window, for the reason @gap, until this is called with 0. */
-void pmc_windows_bar_gated(struct pmc_sched *sched, u32 gap)
-{
-	struct pmc_group *group;
-	struct pmc_claim *claim;
-	struct list_head *list;
-
-	if (gap == sched->gated_gap)
-		return;
-
-	pmc_for_each_group(group, list, sched) {
-		list_for_each_entry(claim, &group->claims, node) {
-			if (!claim->gated)
-				continue;
-			pmc_window_drop(claim, gap);
-			claim->window.on_since = sched->hw->stamp;
-		}
-	}
-	sched->gated_gap = gap;
 }

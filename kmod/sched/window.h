@@ -27,12 +27,12 @@ struct pmc_window {
 /* All under hw_lock. */
 void pmc_window_switch(struct pmc_claim *claim, bool on);
 bool pmc_window_advance(struct pmc_claim *claim, u64 after);
+bool pmc_window_holds(const struct pmc_claim *claim);
 void pmc_window_drop(struct pmc_claim *claim, u32 gap);
 void pmc_window_discard(struct pmc_claim *claim, u32 gap);
 struct pmc_harvest pmc_window_harvest(struct pmc_claim *claim);
 
 void pmc_windows_restart(struct pmc_sched *sched, u64 stamp);
 void pmc_windows_drop(struct pmc_sched *sched, u32 gap);
-void pmc_windows_bar_gated(struct pmc_sched *sched, u32 gap);
 
 #endif /* PMC_WINDOW_H */

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Per-wave series beside a real ROCm process.  GPU 0 is an MI200 and GPU 1 an MI100.
+# Per-wave series beside a real ROCm process, with all_queues=0.
+# GPU 0 is an MI200 and GPU 1 an MI100.
 # shellcheck source=selftests/fleet/lib.sh
 . ./lib.sh
 
@@ -19,9 +20,6 @@ stranger_ends() {
 }
 
 on0=pci_address=$gpu0
-
-# ROCr loads the kernel with a copy kernel of its own, which has 4 waves to a CU.
-all_waves=$((7 + 4 * $(gpuwork info cus)))
 
 # The option cannot take effect, since force_en is off.
 serve -e SQ_WAVES,SQ_CYCLES,TCC_MISS --trust-force-en
@@ -46,7 +44,7 @@ gpuwork set force_en=1
 echo 1 >$parameters/force_en
 serve -e SQ_WAVES --gpu $gpu0 --trust-force-en
 stranger_starts
-is "--trust-force-en keeps it, on the GPU that --gpu names" "$(value sq_waves_total)" $all_waves
+is "--trust-force-en keeps it, on the GPU that --gpu names" "$(value sq_waves_total)" 7
 stranger_ends
 echo 0 >$parameters/force_en
 

@@ -19,3 +19,4 @@ $(O)/bin/kmod_%: $(B)/%.o $(LIB) $(O)/selftests/tools/libboard.a
 	$(link)
 
 $(O)/bin/kmod_occupancy: LDLIBS += -lhsa-runtime64
+$(B)/lib/kfd.o: override CPPFLAGS += -idirafter lib

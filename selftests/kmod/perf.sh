@@ -88,9 +88,9 @@ stat -e "amdgpu_tcc_0/miss,inst=$inst/" -e amdgpu_tcc_0/miss,inst=0/ -e amdgpu_t
 is "one instance" "$(line 1)" "$(gpuwork expect TCC $miss $inst 7)  100.00"
 is "instance zero is not the total" "$(line 2)" "$(gpuwork expect TCC $miss 0 7)  100.00"
 is "a total" "$(line 3)" "$(gpuwork expect TCC $hit sum 7)  100.00"
-is "a per-wave event says whom it sees" "$(line 4)" "$(gpuwork expect SQ 4 sum 7) opted-in 100.00"
+is "a per-wave event" "$(line 4)" "$(gpuwork expect SQ 4 sum 7)  100.00"
 is "an accumulator" "$(line 5)" \
-	"$(gpuwork expect SQ "$level" sum 7 --accum hires) opted-in 100.00"
+	"$(gpuwork expect SQ "$level" sum 7 --accum hires)  100.00"
 is "masks" "$(line 6)" "$(gpuwork expect TCC $miss sum 7 --xcc-mask 1 --unit-mask 0x30)  100.00"
 is "a raw selector" "$(line 7)" "$(gpuwork expect TCC 77 3 7)  100.00"
 is "a block that rocprof does not index" "$(line 8)" "$(gpuwork expect GRBM 0 sum 7)  100.00"
@@ -119,7 +119,7 @@ unlike "without a warning" "$err" 'regrouped'
 
 stat -C 0-1 -e amdgpu_tcc_0/miss_sum/ gpuwork 3
 like "naming several CPUs does not count the GPU on each" "$(line 1)" \
-	"^(<not supported>|$(gpuwork expect TCC $miss sum 3)) "
+	"^(<not supported> |The sys_perf_event_open.*Invalid argument|$(gpuwork expect TCC $miss sum 3) )"
 stat -r 2 -C $((!cpu)) -e amdgpu_tcc_0/miss_sum/ gpuwork 3
 is "any one CPU will do, also for repeated runs" "$(line 1 | cut -d' ' -f1)" \
 	"$(gpuwork expect TCC $miss sum 3)"

@@ -164,9 +164,12 @@ unsigned int kmsg_count(int fd, const char *first, const char *second)
 
 static int restore_module(void)
 {
+	char all_queues[4] = "";
+
 	if (!file_exists(PARAMETER_DIR))
 		return module_load("");
-	if (file_read_long(PARAMETER_DIR "/cpu") > 0)
+	file_read(all_queues, sizeof(all_queues), PARAMETER_DIR "/all_queues");
+	if (file_read_long(PARAMETER_DIR "/cpu") > 0 || !strcmp(all_queues, "N"))
 		return module_unload() ?: module_load("");
 	return file_write("0", PARAMETER_DIR "/force_en") ?:
 	       file_write("0", PARAMETER_DIR "/latch_delay_us") ?:
