@@ -23,6 +23,7 @@ enum {
 	INDIRECT_IO	= 0x600,
 	ASIC_INIT	= 0x700,
 	GFX_INFO	= 0x800,
+	UMC_INFO	= 0x900,
 	SMC_DPM_INFO	= 0x1000,
 	POWERPLAY_INFO	= 0x2000,
 	IMAGE_END	= 0x3000,
@@ -30,7 +31,10 @@ enum {
 
 /* Places in the two lists */
 enum { COMMAND_ASIC_INIT };
-enum { DATA_SMC_DPM = 2, DATA_FIRMWARE = 4, DATA_GFX = 14, DATA_POWERPLAY, DATA_INDIRECT_IO = 23 };
+enum {
+	DATA_SMC_DPM = 2, DATA_FIRMWARE = 4, DATA_GFX = 14, DATA_POWERPLAY, DATA_INDIRECT_IO = 23,
+	DATA_UMC,
+};
 
 #define OPCODE_END		91
 #define POWERPLAY_THERMAL	21
@@ -62,6 +66,13 @@ struct gfx_info {
 	u16 gprs, gsprim_buffer_depth, parameter_cache_depth, wave_size;
 	u16 waves_per_simd, lds_kib;
 	u8 gs_threads, gs_table_depth, double_offchip_lds, scratch_slots_per_cu;
+};
+
+/* Version 4.0, from which amdgpu takes the width of a gfx12 part's memory bus. */
+struct umc_info {
+	struct table_header header;
+	u32 unused[15];
+	u8 channels, log2_channel_bits;
 };
 
 static void put16(u8 *rom, unsigned int offset, u16 value)
@@ -115,6 +126,12 @@ void vbios_build(const struct part *part, u8 *rom)
 
 	if (chip->smu)
 		add_power_tables(part, rom);
+	/* A Navi 48 has 32 L2 channels and 256 bits, and a Navi 44 half of both. */
+	if (chip->gc.major >= 12)
+		put_table(rom, DATA_LIST, DATA_UMC, UMC_INFO, struct umc_info, { 0, 4, 0 },
+			  .channels = (part->channels -
+				       __builtin_popcount(part->absent_channels)) / 2,
+			  .log2_channel_bits = 4);
 	if (chip->has_gfx_info)
 		put_table(rom, DATA_LIST, DATA_GFX, GFX_INFO, struct gfx_info,
 			  { 0, 2, 4 }, .ses = part->ses, .cus_per_sh = part->cus,
