@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "counterpart.h"
 #include "lib/text.h"
 #include "names.h"
 
@@ -147,7 +148,7 @@ int name_complain(const struct target *target, const struct spec *spec, const ch
 		return -1;
 
 	diag_error_at(at, "%s has no event or metric %s", arch, text);
-	helped = suggest_near(target, spec, text);
+	helped = counterpart_hint_name(target, text) || suggest_near(target, spec, text);
 	helped |= suggest_elsewhere(text, false);
 	if (!helped)
 		diag_hint("\"pmcctl list --arch %s\" shows those that it has", arch);
@@ -163,6 +164,7 @@ int name_complain_raw(const struct target *target, const char *block, const stru
 		return -1;
 
 	diag_error_at(at, "%s has no block %s", arch->name, block);
+	counterpart_hint_block(target, block);
 	text_begin(&list);
 	for (unsigned int i = 0; i < arch->n_blocks; i++)
 		fprintf(list.file, " %s", text_upper(arch->blocks[i].name).text);

@@ -73,6 +73,8 @@ done <<'END'
 a slip of the finger|\npmc: TCC_MSIS_sum|spec:2: gfx942 has no event or metric TCC_MSIS_sum +did you mean TCC_MISS_sum
 a name without its block|pmc: GUI_ACTIVE|did you mean GRBM_GUI_ACTIVE
 another part's name|pmc: CPC_CANE_STALL|it exists on gfx950
+a Radeon's name|pmc: GL2C_HIT_sum|its counterpart there is TCC_HIT_sum +it exists on gfx1030
+a Radeon's name for reads|pmc: GL2C_MC_RDREQ[2]|its counterpart there is TCC_EA0_RDREQ
 every unknown name|pmc: NO_SUCH[0] NO_SUCH[1]\npmc: NOR_THIS|spec:1: [^:]*NO_SUCH [^:]*: spec:2: .*NOR_THIS
 a case that decides|pmc: ldsbankconflict|did you mean LDSBankConflict.*LdsBankConflict
 an accumulator at the start|pmc: SQ_WAVES\npmc: TCC_HIT SQ_ACCUM_PREV_HIRES|spec:2: SQ_ACCUM_PREV_HIRES integrates the level event before it, but has none
@@ -81,7 +83,7 @@ the integral of no level|pmc: SQ_WAVES_ACCUM|no event or metric SQ_WAVES_ACCUM
 an instance too many|pmc: TCC_HIT[128]|TCC_HIT has no instance 128 +MI300X has 128 of TCC
 an index on a total|pmc: TCC_HIT_sum[1]|takes no index
 a selector too wide|pmc: GRBM:64|the selectors of this block end at 63
-an unknown block|pmc: GL2C:1|gfx942 has no block GL2C
+an unknown block|pmc: GL2C:1|gfx942 has no block GL2C +its counterpart there is TCC
 a formula cut short|pmc: X\ndefine: X = 1 +|spec:2: X: expected a name, a number or "\(" at the end
 a formula with no operator|define: X = 1 2\npmc: X|X: expected an operator at "2"
 an unknown function|define: X = log(TCC_HIT)\npmc: X|unknown function log
@@ -99,8 +101,19 @@ plan "define: X = $(printf '(%.0s' {1..2000})\npmc: X"
 says "refused: deep brackets" 2 "nest more than 64 deep"
 run pmcctl plan --arch gfx6 -e VM_MD_002
 says "refused: a block that is not published" 2 "block VM_MD of gfx6 cannot be counted .*not published"
+while read -r name hint; do
+	run pmcctl plan --arch gfx1100 -e "$name"
+	says "refused on a Radeon: $name" 2 "$hint"
+done <<'END'
+TCC_HIT_sum its counterpart there is GL2C_HIT_sum
+TCC_EA0_RDREQ_32B_sum its counterpart there is GL2C_EA_RDREQ_32B_sum
+SQ_LDS_BANK_CONFLICT its counterpart there is SQC_LDS_BANK_CONFLICT
+WaveDepWait its counterpart there is WAVE_DEP_WAIT
+TCC_BUBBLE that block's counterpart there is GL2C
+SQ:474 the selectors of this block end at 473
+END
 
-for arch in gfx6 gfx900 gfx906 gfx908 gfx90a gfx942 gfx950; do
+for arch in gfx6 gfx1030 gfx1100 gfx1151 gfx1201 gfx900 gfx906 gfx908 gfx90a gfx942 gfx950; do
 	pmcctl list --arch $arch --names | grep -Ev '^@|ACCUM_PREV' >all
 	run pmcctl plan --arch $arch -i - < <(echo pmc:; cat all)
 	like "every name that $arch lists can be planned" "$status $out" "^0 .* $(wc -l <all) values"

@@ -75,6 +75,9 @@ refuses "packed fields of the wrong size" 5 "do not add up" \
 	"amend-block TCC" "slot SELECT1@1:0x30/0xf0 LO1@1:0x31 HI1@1:0x32 high=MSB@1:0x33/0x1"
 refuses "a mask with a hole" 11 "not one run of bits" \
 	"amend-block TCC" "slot SELECT1@1:0x30/0x5 LO1@1:0x31 HI1@1:0x32"
+refuses "a last selector wider than its field" 5 "last= does not fit" "amend-block TCC last=64"
+refuses "a clock of several bits" 10 "the clock is one bit" "clock CLOCK@1:0x40/3"
+refuses "chips with no number" 11 "units= must come before gc=" "amend-block TCC" "chips gc=1.0.0"
 refuses "a slot outside a block" 10 "must follow a block" "slot A@1 B@2 C@3"
 refuses "an unknown name in a formula" 12 "TCC_MIS is not an event" \
 	"metric M x" "about m" "formula sum(TCC_MIS)"
