@@ -75,7 +75,7 @@ bool OnLoad(const struct rocr_root *root, uint64_t version, uint64_t n_failed,
 /* From the last hsa_shut_down(), which then restores the table.  hsa_init() may follow. */
 void OnUnload(void)
 {
-	if (link_is_forked())
+	if (!loaded || link_is_forked())
 		return;
 	queue_stop_all();
 	kernels_forget();
