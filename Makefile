@@ -18,11 +18,11 @@ make lint               run only the static checks
 make bench              run the benchmark
 make deps               only install the packages
 make vm                 a shell in a guest, or one command [CMD='...']
-                        [BOARD=mi300x,... KERNEL=6.12|6.1|newest|debug CPUS=2]
+                        [BOARD=mi300x,... KERNEL=6.12|6.1|newest|debug CPUS=2 ROCM=1]
 make vm-start           keep a guest, for `make vm-exec CMD=...` until `make vm-stop`
 
-Boards: mi100 mi200 mi300a mi300x mi350 tahiti.  O=DIR moves the output from
-build/, and V=1 shows the commands.
+Boards: mi100 mi200 mi300a mi300x mi350 navi21 navi31 strix-halo navi48 tahiti.
+O=DIR moves the output from build/, and V=1 shows the commands.
 endef
 
 JOBS ?= 2
@@ -97,9 +97,9 @@ guest:
 	@$(build) selftests/tools selftests/vm cli
 	@$(if $(filter 0,$(MODULE)),:,$(build) module KERNEL=$$($(VM) kernel $(VM_START)))
 
-# ROCm is large, so its sample programs come along only if it is there already.
+# ROCm is a large download, so its sample program comes along only on request.
 guest-rocm: guest
-	@! command -v hipcc >/dev/null || $(build) selftests/rocm
+	@$(if $(ROCM),scripts/deps rocm && $(build) -C selftests/rocm aqlwork)
 
 vm: guest-rocm
 	@cd '$(CALLER)' && $(VM) run $(VM_START) $(VM_EXEC)
