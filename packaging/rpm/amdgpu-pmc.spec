@@ -11,6 +11,7 @@ ExclusiveArch:  x86_64
 
 BuildRequires:  gcc
 BuildRequires:  make
+BuildRequires:  pkgconfig(gnutls)
 BuildRequires:  pkgconfig(libmicrohttpd)
 BuildRequires:  pkgconfig(libnl-genl-3.0)
 BuildRequires:  pkgconfig(libpcre2-8)
@@ -46,6 +47,9 @@ them to Prometheus. It reads them through perf.
 
 %global settings PREFIX=%{_prefix} UNITDIR=%{_unitdir} WERROR=
 
+# A running exporter keeps the module from being unloaded.
+%global if_systemd [ ! -d /run/systemd/system ] || systemctl
+
 %prep
 %autosetup
 
@@ -64,6 +68,7 @@ dkms add %{name}/%{version} --rpm_safe_upgrade || :
 amdgpu-pmc-rebuild || :
 
 %preun dkms
+[ "$1" != 0 ] || %{if_systemd} stop pmcctl-serve.service || :
 dkms remove %{name}/%{version} --all --rpm_safe_upgrade || :
 
 %triggerin dkms -- amdgpu-dkms
@@ -71,6 +76,13 @@ amdgpu-pmc-rebuild || :
 
 %triggerpostun dkms -- amdgpu-dkms
 amdgpu-pmc-rebuild || :
+
+%posttrans -n pmcctl
+%{if_systemd} daemon-reload || :
+%{if_systemd} try-restart pmcctl-serve.service || :
+
+%preun -n pmcctl
+[ "$1" != 0 ] || %{if_systemd} disable --now pmcctl-serve.service || :
 
 %files dkms
 %license COPYING

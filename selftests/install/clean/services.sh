@@ -111,4 +111,7 @@ comes "until it ends" 1 gpu_state state=counting
 check "a job with no GPU runs" node "timeout $patience srun true"
 check "the node was never drained" wait_for $patience node_is_idle
 
+# shellcheck source=selftests/install/clean/upgrade.sh
+. "$TOP/selftests/install/clean/upgrade.sh"
+
 tap_done
