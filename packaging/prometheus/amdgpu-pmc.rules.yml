@@ -36,11 +36,16 @@ groups:
             and group:amdgpu_pmc_usable:ratio_rate1m
           )
 
+      # RDNA calls its L2 GL2C.
       - record: partition:amdgpu_pmc_l2_hit:ratio_rate1m
         expr: |
           sum without (group) (
             rate(amdgpu_pmc_tcc_hit_total[1m])
             / (rate(amdgpu_pmc_tcc_hit_total[1m]) + rate(amdgpu_pmc_tcc_miss_total[1m]) > 0)
+            and group:amdgpu_pmc_usable:ratio_rate1m
+          ) or sum without (group) (
+            rate(amdgpu_pmc_gl2c_hit_total[1m])
+            / (rate(amdgpu_pmc_gl2c_hit_total[1m]) + rate(amdgpu_pmc_gl2c_miss_total[1m]) > 0)
             and group:amdgpu_pmc_usable:ratio_rate1m
           )
 

@@ -72,7 +72,7 @@ else
 fi
 
 run pmcctl watch --gpu 0 -n 1 -I 300 -e HBM_ACTIVITY,ENERGY
-like "watch shows amounts as rates" "$out" 'ENERGY +[0-9.]+ +J/s'
+like "watch shows amounts as rates" "$out" '[0-9] +ENERGY \[J/s\]'
 
 gpuwork set hbm_percent=0 hbm_scale=100
 doctor --gpu 0 --only hbm -- gpuwork 1000

@@ -260,6 +260,21 @@ tests:
         eval_time: 200s
         exp_samples: []
 
+  - name: a Radeon's L2
+    interval: 10s
+    input_series:
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="a",group="gl2c"}
+        values: 0+5x20
+      - series: amdgpu_pmc_gl2c_hit_total{pci_address="a",group="gl2c"}
+        values: 0+30x20
+      - series: amdgpu_pmc_gl2c_miss_total{pci_address="a",group="gl2c"}
+        values: 0+10x20
+    promql_expr_test:
+      - expr: round(100 * partition:amdgpu_pmc_l2_hit:ratio_rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 75}
+
   - name: firmware's figures
     interval: 10s
     input_series:

@@ -44,7 +44,7 @@ certificate other-node first serverAuth
 
 start
 check "it serves by TLS" fetch first
-check "and not in the clear" fails scrape
+check "and not in the clear" fails curl -sf --noproxy '*' "http://127.0.0.1:$port/metrics"
 check "nor by TLS 1.1" fails fetch first '' --tls-max 1.1 --ciphers DEFAULT@SECLEVEL=0
 stop "$server"
 
