@@ -76,11 +76,13 @@ static int tally_open(struct tally *tally, const struct gpu *gpu, struct netlink
 			 AMDGPU_PMC_CLASS_BACKGROUND) ?: group_sample(tally->group, netlink);
 	free(events);
 
-	if (err)
+	if (err) {
 		tally_close(tally, err == -ENODEV ? REASON_UNBOUND : REASON_ERROR);
-	else
-		tally_account(tally, tally->group->latched, 0, tally->closed_for, false);
-	return err;
+		return err;
+	}
+	tally_account(tally, tally->group->latched, 0, tally->closed_for, false);
+	tally->last_turn = tally->group->latched;
+	return 0;
 }
 
 /*

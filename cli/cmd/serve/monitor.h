@@ -43,7 +43,7 @@ struct tally {
 	struct group *group;		/* NULL while it is closed */
 	enum reason closed_for;
 	__u64 accounted_until;
-	__u64 last_turn;		/* the last sample that found it had counted */
+	__u64 last_turn;		/* when it was opened, or last found counting */
 };
 
 struct monitor_options {
