@@ -30,6 +30,8 @@ struct pmc_metric_desc {
 	const char *unit;		/* "KiB", "percent", "cycles", ... */
 	const char *description;
 	const char *note;		/* a limit, or how AMD's definition differs; or NULL */
+	/* The truth may be larger, and so it may for whatever is computed from this. */
+	unsigned int lower_bound;
 };
 
 /* Another name of an event.  It takes the same suffixes and indices. */

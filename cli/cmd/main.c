@@ -20,6 +20,8 @@ static const struct command commands[] = {
 	{ "list", cmd_list, "describe events, metrics and presets; needs no GPU" },
 	{ "plan", cmd_plan, "show the passes of a spec, or its perf commands; needs no GPU" },
 	{ "run", cmd_run, "count a command, or a stretch of time" },
+	{ "report", cmd_report, "say what limits each kernel, from saved results; needs no GPU" },
+	{ "diff", cmd_diff, "compare two results kernel by kernel; needs no GPU" },
 	{ "watch", cmd_watch, "show live rates and heat maps" },
 	{ "status", cmd_status, "show the GPUs, their partitions, and who holds the counters" },
 	{ "pause", cmd_pause, "leave the counters to another profiler" },

@@ -41,11 +41,26 @@ enum mark {
 	MARK_ESTIMATE		= 1 << 18,	/* bears only on values that are PLAN_TIMED */
 	MARK_ROTATED		= 1 << 19,	/* a sum has only some of the kernel's dispatches */
 
+	/* The value is not all that was asked for.  These arise in formulas and in reports. */
+	MARK_LOWER_BOUND	= 1 << 20,
+	MARK_UPPER_BOUND	= 1 << 21,
+	MARK_APPROXIMATE	= 1 << 22,	/* it may err either way */
+	MARK_SCALED		= 1 << 23,	/* from some dispatches to all */
+	MARK_JOINED		= 1 << 24,	/* a ratio of counts from different executions */
+	MARK_SHORT		= 1 << 25,	/* a verdict on a very short dispatch */
+
+	/* Of a file of results. */
+	MARK_ROUNDED		= 1 << 26,
+	MARK_CUT_SHORT		= 1 << 27,
+	MARK_NOTED		= 1u << 31,	/* it has a note that is not known here */
+
 	/* Of firmware's figures. */
 	MARK_NO_FIRMWARE	= 1 << 28,	/* it lacks the figure, so there is no value */
 	MARK_COARSE		= 1 << 29,	/* the time was too short for them */
 	MARK_WHOLE_GPU		= 1 << 30,	/* the device is a partition */
 };
+
+#define MARKS_BOUNDS	(MARK_LOWER_BOUND | MARK_UPPER_BOUND)
 
 /* These bear only on values that are PLAN_GATED. */
 #define MARKS_BLIND \
@@ -65,6 +80,7 @@ struct marks {
 	struct suspects uncovered, strangers;
 	pid_t filtered;
 	int status, signal;
+	bool vague;			/* there is no detail, as after a file was read back */
 	__u64 dispatches, marked;	/* of a sum: how many it has, and how many had a mark */
 };
 

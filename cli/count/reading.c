@@ -57,6 +57,11 @@ struct figure reading_evaluate(const struct reading *reading, const struct plan_
 		figure.counted = reading->elapsed ? (double)reading->covered / reading->elapsed : 1;
 	}
 
+	if (value && value->flags & PLAN_LOWER_BOUND)
+		figure.marks.flags |= MARK_LOWER_BOUND;
+	if (value && value->flags & PLAN_APPROXIMATE)
+		figure.marks.flags |= MARK_APPROXIMATE;
+
 	if (value && value->flags & PLAN_FIRMWARE)
 		evaluate_firmware(&figure, reading, value);
 	else if (value && reading_has_counts(reading))

@@ -13,6 +13,18 @@ struct number number_real(double x)
 	return (struct number){ .kind = NUMBER_REAL, .real = x + 0.0 };
 }
 
+struct number number_whole_or_real(long double x)
+{
+	return x >= 0 && x < 0x1p64L && x == floorl(x) ? number_integer(x) : number_real(x);
+}
+
+long double number_exact(struct number n)
+{
+	if (n.kind == NUMBER_NONE)
+		return NAN;
+	return n.kind == NUMBER_INTEGER ? (long double)n.integer : n.real;
+}
+
 char *number_plain(struct number n, char text[NUMBER_TEXT_SIZE])
 {
 	if (n.kind == NUMBER_INTEGER)

@@ -27,6 +27,10 @@ static inline struct number number_integer(__u64 n)
 /* Infinity and NaN are not available. */
 struct number number_real(double x);
 
+/* A long double holds any count exactly, so these two lose nothing.  NaN is "not available". */
+struct number number_whole_or_real(long double x);
+long double number_exact(struct number n);
+
 /* For programs: all the digits that mean something; "" for nothing.  Returns @text. */
 char *number_plain(struct number n, char text[NUMBER_TEXT_SIZE]);
 /* For people: "1,048,576", "33.33" or "n/a". */

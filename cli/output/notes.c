@@ -79,6 +79,11 @@ static void put_filtered(FILE *file, const struct figure *figure)
 	fprintf(file, "%d has dispatches here that were filtered out", figure->marks.filtered);
 }
 
+static void put_share(FILE *file, const struct figure *figure)
+{
+	fprintf(file, "%.3g%% of the dispatches", MIN(100 * figure->counted, 99.9));
+}
+
 /* The words are an interface.  Rows that share one stay together. */
 static const struct note {
 	enum mark mark;
@@ -124,11 +129,57 @@ static const struct note {
 	  "not available: firmware does not give this figure on this GPU and driver, nor for a single dispatch",
 	  NULL },
 	{ MARK_COARSE, "coarse", "coarse: firmware's figures need at least 100 ms", NULL },
+
+	{ MARK_LOWER_BOUND, "lower-bound", "lower bound: the true value may be larger", NULL },
+	{ MARK_UPPER_BOUND, "upper-bound", "upper bound: the true value may be smaller", NULL },
+	{ MARK_APPROXIMATE, "approximate", "approximate: it rests on a bound or an estimate",
+	  NULL },
+	{ MARK_SCALED, "scaled", "scaled: from ", put_share },
+	{ MARK_JOINED, "joined", "joined: it relates counts from different runs or dispatches",
+	  NULL },
+	{ MARK_SHORT, "short", "short: starting and draining take much of so short a dispatch",
+	  NULL },
+	{ MARK_ROUNDED, "rounded", "rounded: a spreadsheet has cut off digits", NULL },
+	{ MARK_CUT_SHORT, "cut-short", "cut short: the file lacks the end of the run", NULL },
+	{ MARK_NOTED, "noted", "noted: the file has a note on it that this pmcctl does not know",
+	  NULL },
 };
+
+/* For marks whose detail is lost, where the sentences above would claim too much. */
+static const char *vague_text(const struct note *note, const struct figure *figure)
+{
+	static const struct {
+		const char *word, *text;
+	} texts[] = {
+		{ "failed", "failed: the command did not succeed" },
+		{ "partial", "partial: some of the time was not counted" },
+		{ "blind", "blind: per-wave counters may have missed work" },
+		{ "shared", "shared: other work may have run at the same time" },
+	};
+
+	if (note->mark == MARK_SCALED &&
+	    !(figure->marks.vague && figure->counted > 0 && figure->counted < 1))
+		return "scaled: from some of the dispatches";
+	for (size_t i = 0; figure->marks.vague && i < ARRAY_SIZE(texts); i++)
+		if (!strcmp(note->word, texts[i].word))
+			return texts[i].text;
+	return NULL;
+}
+
+__u32 notes_by_kind(__u32 flags)
+{
+	__u32 kinds = 0;
+
+	for (const struct note *note = notes; note < notes + ARRAY_SIZE(notes); note++)
+		if (flags & note->mark)
+			kinds |= notes_parse_word(note->word);
+	return kinds;
+}
 
 char *notes_text(const struct figure *figure)
 {
 	const struct marks *marks = &figure->marks;
+	__u32 flags = marks->vague ? notes_by_kind(marks->flags) : marks->flags;
 	struct text_stream text;
 
 	if (!marks->flags)
@@ -136,10 +187,12 @@ char *notes_text(const struct figure *figure)
 
 	text_begin(&text);
 	for (const struct note *note = notes; note < notes + ARRAY_SIZE(notes); note++) {
-		if (!(marks->flags & note->mark))
+		const char *vague = flags & note->mark ? vague_text(note, figure) : NULL;
+
+		if (!(flags & note->mark))
 			continue;
-		fprintf(text.file, "%s%s", ftell(text.file) ? "; " : "", note->text);
-		if (note->put_rest)
+		fprintf(text.file, "%s%s", ftell(text.file) ? "; " : "", vague ?: note->text);
+		if (note->put_rest && !vague)
 			note->put_rest(text.file, figure);
 	}
 	if (marks->marked && marks->marked < marks->dispatches && marks->flags != MARK_ESTIMATE)

@@ -12,5 +12,7 @@ char *notes_text(const struct figure *figure);
 char *notes_words(__u32 flags);
 /* The first mark that has this word, or 0. */
 __u32 notes_parse_word(const char *word);
+/* Keeps one mark for each word. */
+__u32 notes_by_kind(__u32 flags);
 
 #endif /* PMCCTL_NOTES_H */

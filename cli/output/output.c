@@ -73,6 +73,7 @@ char *record_note(const struct record *record)
 	const char *own = record->source ? record->source->note : NULL;
 	char *marks = notes_text(&record->value), *both;
 
+	own = own ?: record->remark;
 	if (!own)
 		return marks;
 	both = xasprintf("%s%s%s", marks ?: "", marks ? "; " : "", own);
@@ -167,11 +168,7 @@ FILE *output_file(struct output *output)
 
 /* A record as text, so that CSV and JSON cannot disagree.  New fields go at the end. */
 struct fields {
-	struct field {
-		const char *key;
-		const char *text;	/* NULL if it does not apply */
-		struct number number;	/* instead */
-	} list[19];
+	struct field list[19];
 };
 
 static struct number field_count(long long n)
@@ -186,7 +183,7 @@ static struct number field_real(double x)
 
 static struct fields fields_of(const struct record *r, const char *note, const char *marks)
 {
-	bool was_counted = r->duration >= 0;
+	bool was_counted = r->duration >= 0 || r->value.counted > 0;
 
 	return (struct fields){ {
 		{ "pass", NULL, field_count(r->pass) },
@@ -227,20 +224,39 @@ static void output_field(FILE *file, const struct field *field, bool json)
 		text_put_csv(file, field->text, false);
 }
 
-static void output_start(struct output *output)
+static void output_start_with(struct output *output, const struct field *fields, size_t n)
 {
 	FILE *file = output_file(output);
 
-	if (!output->started && output->format == OUTPUT_CSV) {
-		struct fields f = fields_of(&(struct record)RECORD_INIT, NULL, NULL);
-
-		for (size_t i = 0; i < ARRAY_SIZE(f.list); i++)
-			fprintf(file, "%s%c", f.list[i].key,
-				i + 1 < ARRAY_SIZE(f.list) ? ',' : '\n');
-	}
+	for (size_t i = 0; !output->started && output->format == OUTPUT_CSV && i < n; i++)
+		fprintf(file, "%s%c", fields[i].key, i + 1 < n ? ',' : '\n');
 	if (!output->started && output->format == OUTPUT_JSON)
 		fputc('[', file);
 	output->started = true;
+}
+
+static void output_start(struct output *output)
+{
+	struct fields f;
+
+	if (output->started)
+		return;
+	f = fields_of(&(struct record)RECORD_INIT, NULL, NULL);
+	output_start_with(output, f.list, ARRAY_SIZE(f.list));
+}
+
+void output_put_fields(struct output *output, const struct field *fields, size_t n)
+{
+	bool json = output->format == OUTPUT_JSON;
+
+	output_start_with(output, fields, n);
+	if (json)
+		fputs(output->n_written ? ",\n{" : "\n{", output->file);
+	for (size_t i = 0; i < n; i++) {
+		output_field(output->file, &fields[i], json);
+		fputc(i + 1 < n ? ',' : json ? '}' : '\n', output->file);
+	}
+	output->n_written++;
 }
 
 static void output_keep(struct output *output, const struct record *record)
@@ -277,13 +293,7 @@ void output_put(struct output *output, const struct record *record)
 
 	marks = notes_words(record->value.marks.flags);
 	fields = fields_of(record, note, marks);
-	if (json)
-		fputs(output->n_written ? ",\n{" : "\n{", output->file);
-	for (size_t i = 0; i < ARRAY_SIZE(fields.list); i++) {
-		output_field(output->file, &fields.list[i], json);
-		fputc(i + 1 < ARRAY_SIZE(fields.list) ? ',' : json ? '}' : '\n', output->file);
-	}
-	output->n_written++;
+	output_put_fields(output, fields.list, ARRAY_SIZE(fields.list));
 	free(marks);
 	free(note);
 }

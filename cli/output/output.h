@@ -29,6 +29,7 @@ struct record {
 	const char *name;
 	struct figure value;
 	const char *text;			/* instead of the value's number */
+	const char *remark;			/* ends the note, if there is no source */
 	const struct plan_value *source;	/* for units, heat maps and its own note */
 
 	pid_t process;
@@ -78,6 +79,17 @@ const char *output_path(const struct output *output);
 
 /* The name and the kernel are copied if need be; the rest must live until the next flush. */
 void output_put(struct output *output, const struct record *record);
+
+/* A cell of CSV, or a member of a JSON object. */
+struct field {
+	const char *key;
+	const char *text;		/* NULL if it does not apply */
+	struct number number;		/* instead */
+};
+
+/* A row with columns of the caller's, the same each time.  It must come before any flush. */
+void output_put_fields(struct output *output, const struct field *fields, size_t n);
+
 /* Ends an interval or a pass.  All that was put is then in the file. */
 int output_flush(struct output *output);
 /* Flushes and frees.  Fails if anything could not be written. */

@@ -157,11 +157,33 @@ static void write_marks(FILE *file, const struct total *total)
 	free(words);
 }
 
+/* Whether operations were counted in a way that may miss some. */
+static bool has_lower_bound(const struct total *total)
+{
+	for (unsigned int p = 0; p < total->plan->n_passes; p++) {
+		const struct plan_pass *pass = &total->plan->passes[p];
+
+		for (unsigned int v = 0; v < pass->n_values; v++)
+			if (pass->values[v].flags & PLAN_LOWER_BOUND &&
+			    reading_evaluate(&total->passes[p].reading,
+					     &pass->values[v]).number.real)
+				return true;
+	}
+	return false;
+}
+
 static void write_overview(const struct summary *summary, FILE *file)
 {
 	bool roofline = summary->setup->roofline;
 	char text[NUMBER_TEXT_SIZE];
 
+	for (unsigned int i = 0; roofline && i < summary->n_totals; i++) {
+		if (!has_lower_bound(summary->totals[i]))
+			continue;
+		fputs("FLOP/s and FLOP/byte are lower bounds for kernels with FP32 or FP16 work.\n",
+		      file);
+		break;
+	}
 	fprintf(file, "GPU  dispatches  %12s  %12s%s  kernel\n", "total us", "mean us",
 		roofline ? "     FLOP/s    bytes/s  FLOP/byte" : "");
 	for (unsigned int i = 0; i < summary->n_totals; i++) {

@@ -20,7 +20,7 @@ static __u64 evaluate_fold(const struct formula_fold *fold, const __u64 *counts)
 	return result;
 }
 
-static long double evaluate_operator(enum formula_code code, long double a, long double b)
+long double formula_operate(enum formula_code code, long double a, long double b)
 {
 	switch (code) {
 	case OP_ADD:
@@ -62,7 +62,7 @@ static long double evaluate_ops(const struct formula_op *ops, unsigned int n, co
 			top = -top;
 			break;
 		default:
-			top = evaluate_operator(op->code, stack[--depth], top);
+			top = formula_operate(op->code, stack[--depth], top);
 		}
 	}
 	return top;

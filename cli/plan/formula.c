@@ -133,6 +133,7 @@ static const struct symbol *parse_symbol(struct parser *p)
 		diag_hint("write accum_hi(LEVEL_EVENT) or accum_lo(LEVEL_EVENT)");
 		return NULL;
 	}
+	p->symbol->lower_bound |= used->lower_bound;
 	if (used->warning) {
 		p->symbol->warning = used->warning;
 		p->symbol->warned_name = used->warned_name;
@@ -336,6 +337,7 @@ static const struct symbol *symbol_finish(struct symbols *symbols, struct symbol
 {
 	struct need *need = &symbol->need;
 
+	symbol->lower_bound = symbol->name.metric && symbol->name.metric->lower_bound;
 	if (symbol->name.warning) {
 		symbol->warning = symbol->name.warning;
 		symbol->warned_name = pool_strdup(symbols->pool, text);
@@ -401,6 +403,28 @@ const struct symbol *symbols_get_raw(struct symbols *symbols, const char *block,
 		return NULL;
 	}
 	return symbol_finish(symbols, symbol, block, at);
+}
+
+void symbols_add_input(struct symbols *symbols, const char *name, unsigned int input)
+{
+	struct symbol *symbol = pool_calloc(symbols->pool, 1, sizeof(*symbol));
+
+	symbol->name.kind = NAME_CONSTANT;
+	symbol->state = SYMBOL_READY;
+	*POOL_PUSH(symbols->pool, symbol->ops, symbol->n_ops) =
+		(struct formula_op){ .code = OP_INPUT, .input = input };
+	*map_slot(&symbols->of_catalog, name) = symbol;
+}
+
+const struct symbol *symbols_compile(struct symbols *symbols, const char *label,
+				     const char *formula)
+{
+	struct pmc_metric_desc *metric = pool_calloc(symbols->pool, 1, sizeof(*metric));
+	struct symbol *symbol = pool_calloc(symbols->pool, 1, sizeof(*symbol));
+
+	metric->formula = formula;
+	symbol->name = (struct name){ .kind = NAME_METRIC, .metric = metric };
+	return symbol_finish(symbols, symbol, label, NULL);
 }
 
 void symbols_free(struct symbols *symbols)

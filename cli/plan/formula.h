@@ -14,6 +14,7 @@ enum formula_code {
 	OP_NUMBER,	/* NaN if it is not known */
 	OP_SECONDS,
 	OP_FIRMWARE,
+	OP_INPUT,	/* see symbols_add_input(); no plan has one */
 	OP_NEGATE,
 	OP_ADD = '+',
 	OP_SUBTRACT = '-',
@@ -36,6 +37,7 @@ struct formula_op {
 		const struct formula_fold *fold;
 		double number;
 		enum firmware_name figure;
+		unsigned int input;
 	};
 };
 
@@ -47,6 +49,7 @@ struct symbol {
 	struct need need;
 	const char *warning;		/* of a name that it rests on, which is warned_name */
 	const char *warned_name;
+	bool lower_bound;		/* it is one, or rests on one */
 	enum { SYMBOL_COMPILING, SYMBOL_FAILED, SYMBOL_READY } state;
 };
 
@@ -65,7 +68,15 @@ const struct symbol *symbols_get(struct symbols *symbols, const char *text, cons
 /* The symbol of BLOCK:selector. */
 const struct symbol *symbols_get_raw(struct symbols *symbols, const char *block,
 				     unsigned int selector, const struct place *at);
+/* Makes @name stand for a value that whoever evaluates the formulas supplies. */
+void symbols_add_input(struct symbols *symbols, const char *name, unsigned int input);
+/* Compiles a formula that no other can name.  @label is for messages. */
+const struct symbol *symbols_compile(struct symbols *symbols, const char *label,
+				     const char *formula);
 void symbols_free(struct symbols *symbols);
+
+/* One of the four operators.  A division by zero gives NaN. */
+long double formula_operate(enum formula_code code, long double a, long double b);
 
 /* Which accumulator the counter's selector is, if any: these count the slot before them. */
 enum amdgpu_pmc_accum formula_accumulator(const struct target *target,

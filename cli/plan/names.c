@@ -14,14 +14,14 @@ const char * const fold_names[FOLD_COUNT] = {
 /* GPUPerfAPI's names. */
 const struct pmc_metric_desc name_clock_metrics[] = {
 	{ "GPUTime", "sum(TIMER_CLOCK) / CLOCK_KHZ", "ms", "Time by the GPU's clock",
-	  "not available where the rate of the clock is unknown" },
+	  "not available where the rate of the clock is unknown", 0 },
 	{ "GPUTimeStamp", "sum(TIMER_CLOCK)", "ticks", "How far the GPU's clock has advanced",
-	  NULL },
-	{ "GPUTimeStamp_000", "GPUTimeStamp", "ticks", "The same as GPUTimeStamp", NULL },
+	  NULL, 0 },
+	{ "GPUTimeStamp_000", "GPUTimeStamp", "ticks", "The same as GPUTimeStamp", NULL, 0 },
 	{ "GPUTime_BOTTOM_TO_BOTTOM_DURATION", "GPUTimeStamp", "ticks", "The same as GPUTimeStamp",
-	  "taken between two samples, not at the ends of the pipeline" },
+	  "taken between two samples, not at the ends of the pipeline", 0 },
 	{ "GPUTime_TOP_TO_BOTTOM_DURATION", "GPUTimeStamp", "ticks", "The same as GPUTimeStamp",
-	  "taken between two samples, not at the ends of the pipeline" },
+	  "taken between two samples, not at the ends of the pipeline", 0 },
 };
 
 const unsigned int name_n_clock_metrics = ARRAY_SIZE(name_clock_metrics);

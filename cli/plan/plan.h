@@ -21,6 +21,10 @@
 /* Of a value that rests on firmware's figures, and of its pass. */
 #define PLAN_FIRMWARE		0x100
 
+/* Of a metric. */
+#define PLAN_LOWER_BOUND	0x100
+#define PLAN_APPROXIMATE	0x200	/* a user's formula, which may divide by a lower bound */
+
 /*
  * An event of the PMU amdgpu_pmc_<n>.  XCCs are already the whole GPU's.  Add
  * on_request and background to config as needed.

@@ -64,6 +64,8 @@ static void value_fill(struct values *values, struct plan_value *value,
 	value->kind = PLAN_VALUE_METRIC;
 	value->integer = name->kind != NAME_METRIC && term->fold != FOLD_AVR;
 
+	if (symbol->lower_bound)
+		value->flags = name->own ? PLAN_APPROXIMATE : PLAN_LOWER_BOUND;
 	if (name->kind == NAME_METRIC)
 		value->unit_name = name->own ? name->own->unit : name->metric->unit;
 	if (name->kind != NAME_EVENT)

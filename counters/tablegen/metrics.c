@@ -41,13 +41,19 @@ void metrics_read_formula(struct arch *arch, struct line *line)
 
 	metric->desc.formula = line_text(line, "the formula");
 	metric->formula_place = line->place;
-	/* It was about the formula that this one replaces. */
+	/* They were about the formula that this one replaces. */
 	metric->desc.note = NULL;
+	metric->desc.lower_bound = 0;
 }
 
 void metrics_read_note(struct arch *arch, struct line *line)
 {
 	current(arch, line)->desc.note = line_text(line, "the note");
+}
+
+void metrics_read_lower_bound(struct arch *arch, struct line *line)
+{
+	current(arch, line)->desc.lower_bound = 1;
 }
 
 static bool resolve_metric(struct arch *arch, struct metric *metric);

@@ -223,8 +223,8 @@ static void print_names(const struct arch *arch)
 
 		printf("\t{ .name = \"%s\", .unit = %s,\n\t  .formula = %s,\n",
 		       metric->entry.name, quote(desc->unit), quote(desc->formula));
-		printf("\t  .description = %s,\n\t  .note = %s },\n",
-		       quote(desc->description), quote(desc->note));
+		printf("\t  .description = %s,\n\t  .note = %s, .lower_bound = %u },\n",
+		       quote(desc->description), quote(desc->note), desc->lower_bound);
 	}
 	printf(END_ARRAY);
 

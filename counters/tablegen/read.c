@@ -56,6 +56,7 @@ static const struct keyword {
 	{ "include", read_include, false },
 	{ "is", analysis_read_is, true },
 	{ "label", analysis_read_label, true },
+	{ "lower-bound", metrics_read_lower_bound, true },
 	{ "metric", metrics_read_metric, false },
 	{ "note", metrics_read_note, true },
 	{ "peak", analysis_read_peak, true },

@@ -188,6 +188,7 @@ void metrics_read_metric(struct arch *arch, struct line *line);
 void metrics_amend_metric(struct arch *arch, struct line *line);
 void metrics_read_formula(struct arch *arch, struct line *line);
 void metrics_read_note(struct arch *arch, struct line *line);
+void metrics_read_lower_bound(struct arch *arch, struct line *line);
 const char *metrics_resolve(struct arch *arch, struct place place, const char *formula,
 			    bool (*is_own)(const struct arch *arch, const char *name));
 void metrics_finish(struct arch *arch);
