@@ -53,6 +53,7 @@ struct pmc_domain_desc {
 	const struct pmc_setup_desc *setup;
 	__u32 reg;
 	__u32 state_mask;	/* the bits of reg that equal start while it counts */
+	__u32 stream_mask;	/* the bits that hold the state of streaming counters, if any */
 	__u32 reset;
 	__u32 start;
 	__u32 latch;		/* and keep counting */
@@ -144,6 +145,9 @@ struct pmc_block_desc {
 	__u16 n_events;
 	__u16 max_selector;			/* the greatest that every slot can count */
 	__u16 accum[3];				/* selector by enum amdgpu_pmc_accum; 0 if none */
+	__u16 clock;				/* a selector that counts every cycle */
+	__u8 has_clock;				/* the self-test and the witness may use it */
+	__u8 unproven;				/* last slots, that no source shows at work */
 	__u8 id;				/* enum amdgpu_pmc_block */
 	__u8 domain;				/* index into the architecture's */
 	__u8 scope;
@@ -177,6 +181,8 @@ struct pmc_clock_desc {
 #define PMC_ARCH_GFXOFF		0x1
 /* amdgpu does not say which L2 channels are harvested. */
 #define PMC_ARCH_HIDES_CHANNELS	0x2
+/* amdgpu's kernel queue can reach the registers. */
+#define PMC_ARCH_QUEUE		0x4
 
 struct pmc_arch_desc {
 	const char *name;			/* "gfx942" */
@@ -186,6 +192,7 @@ struct pmc_arch_desc {
 	struct pmc_clock_desc clock;
 	__u32 family;				/* AMDGPU_FAMILY_*, if it has no IP versions */
 	__u32 index_reg;			/* GRBM_GFX_INDEX */
+	__u32 write_only;			/* a setup register that must not be read */
 	__u16 max_mhz;				/* above any clock that these parts reach */
 	__u8 stages;				/* the AMDGPU_PMC_STAGE_* that it has */
 	__u8 simds;				/* in a CU */

@@ -2,6 +2,7 @@
 /* AMD GPU hardware counters as perf events.  See Documentation/internals.rst. */
 #include <linux/module.h>
 
+#include "amdgpu/borrow.h"
 #include "bus.h"
 #include "netlink/family.h"
 #include "perf/aliases.h"
@@ -13,7 +14,7 @@ static int __init pmc_init(void)
 {
 	int err;
 
-	err = pmc_sched_create_queue();
+	err = pmc_borrow_check() ?: pmc_sched_create_queue();
 	if (err)
 		return err;
 

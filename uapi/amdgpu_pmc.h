@@ -71,6 +71,9 @@
  *	amdgpu is not bound to the GPU.
  * EIO
  *	The GPU did not wake from runtime suspend.
+ * EOPNOTSUPP
+ *	The GPU, or this block of it, has failed the module's self-test.  GET_GPU
+ *	and the kernel's log say how.
  * EACCES
  *	The caller may not open CPU-wide events.
  *
@@ -192,8 +195,8 @@ enum amdgpu_pmc_accum {
  * @AMDGPU_PMC_CMD_UNSPEC: unused.
  * @AMDGPU_PMC_CMD_GET_GPU: describe the GPU in GPU, or dump all of them, bound
  *	or not.  The reply has GPU, ADDRESS, STATE and a HOLDER for each pause;
- *	REASON if the state is REFUSED; and ARCH to BLOCK unless it is UNBOUND or
- *	REFUSED.  Open to anyone.
+ *	REASON if the state is REFUSED; and ARCH to BLOCK, LATCH_TIME and
+ *	SELF_TEST unless it is UNBOUND or REFUSED.  Open to anyone.
  * @AMDGPU_PMC_CMD_SAMPLE: latch and read the on_request group whose leader is
  *	FD.  The first sample is the baseline.  The reply has GPU, STATE and
  *	VALUES to GAPS, and read() gives the same values until the next sample.
@@ -254,6 +257,9 @@ enum amdgpu_pmc_attr {
 
 	AMDGPU_PMC_A_STATS,		/* nested: a u64 per enum amdgpu_pmc_stat */
 	AMDGPU_PMC_A_CLAIM,		/* nested, repeated: enum amdgpu_pmc_claim_attr */
+
+	AMDGPU_PMC_A_LATCH_TIME,	/* u32: how long a latch takes to show; 0 if at once */
+	AMDGPU_PMC_A_SELF_TEST,		/* string: what has failed it; absent if nothing */
 	__AMDGPU_PMC_A_COUNT
 };
 
@@ -266,14 +272,14 @@ enum amdgpu_pmc_state {
 	AMDGPU_PMC_STATE_FOREIGN,	/* another profiler has the counters */
 	AMDGPU_PMC_STATE_RESET,
 	AMDGPU_PMC_STATE_SUSPENDED,
-	AMDGPU_PMC_STATE_FAULT,		/* its registers read as all ones */
+	AMDGPU_PMC_STATE_FAULT,		/* it gave impossible values, or fails its self-test */
 	AMDGPU_PMC_STATE_LIMITED,	/* the Peak TOPS Limiter is on */
 };
 
 /* Why time went uncovered. */
 #define AMDGPU_PMC_GAP_SLOTS		0x001	/* other groups had the slots */
 #define AMDGPU_PMC_GAP_REPROGRAM	0x002	/* selects changed for another group */
-#define AMDGPU_PMC_GAP_LOCK		0x004	/* amdgpu held its steering locks */
+#define AMDGPU_PMC_GAP_LOCK		0x004	/* amdgpu held a lock, or its queue was late */
 #define AMDGPU_PMC_GAP_PAUSE		0x008
 #define AMDGPU_PMC_GAP_FOREIGN		0x010
 #define AMDGPU_PMC_GAP_RESET		0x020
@@ -283,14 +289,20 @@ enum amdgpu_pmc_state {
 #define AMDGPU_PMC_GAP_FAULT		0x200	/* a read gave an impossible value */
 #define AMDGPU_PMC_GAP_LIMITER		0x400	/* the Peak TOPS Limiter was on */
 #define AMDGPU_PMC_GAP_QUEUES		0x800	/* per-wave events could not see every queue */
+#define AMDGPU_PMC_GAP_UNPROVEN		0x1000	/* nothing showed that the counter was running */
 
-/* What the module has found out about the device.  It looks when it first counts. */
-#define AMDGPU_PMC_FEATURE_PROBED	  0x01	/* the next two are known */
+/* What the module has found out about the device.  Its self-test finds most of it. */
+#define AMDGPU_PMC_FEATURE_PROBED	  0x01	/* the self-test has found a path that works */
 #define AMDGPU_PMC_FEATURE_READBACK	  0x02	/* selects read back as written */
 #define AMDGPU_PMC_FEATURE_BROADCAST_READ 0x04	/* reads obey the index while writes broadcast */
 #define AMDGPU_PMC_FEATURE_SHARED_INDEX	  0x08	/* something else was seen to move the index */
 #define AMDGPU_PMC_FEATURE_FORCE_EN	  0x10	/* the force_en parameter is in effect */
-#define AMDGPU_PMC_FEATURE_STEADY_INDEX	  0x20	/* the index stayed put while the GPU worked */
+#define AMDGPU_PMC_FEATURE_STEADY_INDEX	  0x20	/* never set: the index is always checked */
+#define AMDGPU_PMC_FEATURE_QUEUE	  0x40	/* the path is amdgpu's queue, and not the CPU */
+#define AMDGPU_PMC_FEATURE_COUNTS	  0x80	/* a start and a latch were seen to take effect */
+#define AMDGPU_PMC_FEATURE_CLOCK_STOPS	  0x100	/* clocks stand still while the GPU is idle */
+#define AMDGPU_PMC_FEATURE_LIVE_SELECT	  0x200	/* a select may change while counting */
+#define AMDGPU_PMC_FEATURE_PACKED_CUS	  0x400	/* the index numbers CUs from 0 with no holes */
 
 /* Known from the start: per-wave events see every KFD queue, or else have a gap. */
 #define AMDGPU_PMC_FEATURE_ALL_QUEUES	  0x10000
@@ -328,7 +340,7 @@ enum amdgpu_pmc_claim_attr {
 enum amdgpu_pmc_stat {
 	AMDGPU_PMC_STAT_UNSPEC,
 	AMDGPU_PMC_STAT_PAD,
-	AMDGPU_PMC_STAT_READS,		/* register reads */
+	AMDGPU_PMC_STAT_READS,		/* register reads by the CPU */
 	AMDGPU_PMC_STAT_WRITES,
 	AMDGPU_PMC_STAT_BURSTS,		/* holds of amdgpu's locks, with interrupts off */
 	AMDGPU_PMC_STAT_BURST_TIME,	/* their total length */
@@ -343,6 +355,7 @@ enum amdgpu_pmc_stat {
 	AMDGPU_PMC_STAT_FAULTS,		/* impossible values */
 	AMDGPU_PMC_STAT_FOREIGN,	/* times that another profiler was found */
 	AMDGPU_PMC_STAT_PREEMPTIONS,	/* of KFD's queues, to make them count */
+	AMDGPU_PMC_STAT_BATCHES,	/* sent to amdgpu's queue, each with one doorbell */
 	__AMDGPU_PMC_STAT_COUNT
 };
 

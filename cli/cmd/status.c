@@ -27,6 +27,7 @@ static const char * const class_names[] = {
 static const char * const stat_names[__AMDGPU_PMC_STAT_COUNT] = {
 	[AMDGPU_PMC_STAT_READS] = "register reads",
 	[AMDGPU_PMC_STAT_WRITES] = "register writes",
+	[AMDGPU_PMC_STAT_BATCHES] = "batches sent to amdgpu's queue",
 	[AMDGPU_PMC_STAT_BURSTS] = "holds of amdgpu's locks",
 	[AMDGPU_PMC_STAT_BURST_TIME] = "ns in those holds",
 	[AMDGPU_PMC_STAT_BURST_MAX] = "most accesses in one hold, in process context",
@@ -85,6 +86,17 @@ static void put_blocks(const struct target *target)
 	}
 	fputs("(instances x slots)", text.file);
 	put_field("blocks", &text);
+}
+
+static void put_self_test(const struct gpu *gpu)
+{
+	char *findings = explain_self_test(gpu);
+	struct text_stream text;
+
+	text_begin(&text);
+	fputs(findings, text.file);
+	free(findings);
+	put_field("self-test", &text);
 }
 
 static void put_rocm_device(const struct machine *machine, const struct rocm_device *device)
@@ -219,6 +231,7 @@ static int put_gpu(const struct machine *machine, const struct gpu *gpu, bool st
 	put_rocm(machine, gpu);
 	put_constants(&gpu->target);
 	put_blocks(&gpu->target);
+	put_self_test(gpu);
 	put_slots(machine->netlink, gpu);
 	return stats ? put_stats(machine->netlink, gpu) : 0;
 }

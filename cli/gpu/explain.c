@@ -50,6 +50,33 @@ char *explain_state(const struct gpu *gpu)
 	return text_end(&text);
 }
 
+char *explain_self_test(const struct gpu *gpu)
+{
+	unsigned int found = gpu->features;
+	struct text_stream text;
+
+	if (!(found & AMDGPU_PMC_FEATURE_PROBED))
+		return xstrdup(*gpu->self_test ? gpu->self_test : "runs when the GPU first counts");
+
+	text_begin(&text);
+	fprintf(text.file, "counters are reached %s",
+		found & AMDGPU_PMC_FEATURE_QUEUE ? "through amdgpu's queue" : "from the CPU");
+	if (!(found & AMDGPU_PMC_FEATURE_COUNTS))
+		fputs("; no clock ran, so each count has to prove itself", text.file);
+	else if (found & AMDGPU_PMC_FEATURE_CLOCK_STOPS)
+		fputs("; clocks stop while the GPU is idle", text.file);
+	if (gpu->latch_time)
+		fprintf(text.file, "; a latch takes up to %u us", gpu->latch_time / 1000);
+	else
+		fputs("; a latch shows at once", text.file);
+	fprintf(text.file, "; CUs are numbered %s; selects %s while counting",
+		found & AMDGPU_PMC_FEATURE_PACKED_CUS ? "without holes" : "by position",
+		found & AMDGPU_PMC_FEATURE_LIVE_SELECT ? "may change" : "cannot change");
+	if (*gpu->self_test)
+		fprintf(text.file, "; it %s", gpu->self_test);
+	return text_end(&text);
+}
+
 char *explain_claim(const struct gpu *gpu, const struct claim *claim)
 {
 	const struct pmc_block_desc *block = target_block_desc(&gpu->target, claim->block);
@@ -133,6 +160,18 @@ static int explain_permission(void)
 			 "CAP_PERFMON, or CAP_SYS_ADMIN on Debian and Ubuntu");
 }
 
+static int explain_failed_test(struct netlink *netlink, const struct gpu *gpu)
+{
+	struct gpu now;
+
+	if (netlink_get_gpu(netlink, gpu->number, &now) || !*now.self_test)
+		diag_error("GPU %u failed its self-test; the kernel's log says how", gpu->number);
+	else
+		diag_error("GPU %u %s", gpu->number, now.self_test);
+	return diag_hint("its counts would be wrong; please file a bug with the report of "
+			 "\"pmcctl doctor\"");
+}
+
 int explain_open(struct netlink *netlink, const struct gpu *gpu, int err, unsigned int n_events)
 {
 	switch (-err) {
@@ -152,6 +191,8 @@ int explain_open(struct netlink *netlink, const struct gpu *gpu, int err, unsign
 		diag_error("GPU %u would have more than %d events open", gpu->number,
 			   AMDGPU_PMC_MAX_EVENTS);
 		return diag_hint("count fewer instances; \"pmcctl status\" shows the other clients");
+	case EOPNOTSUPP:
+		return explain_failed_test(netlink, gpu);
 	case ENODEV:
 		return diag_error("cannot count GPU %u (%s): amdgpu is no longer bound to it",
 				  gpu->number, gpu->address);

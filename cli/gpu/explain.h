@@ -9,6 +9,8 @@
 const char *explain_uncountable(const struct gpu *gpu);
 /* "idle", "paused by job-17, root" and so on.  Free it. */
 char *explain_state(const struct gpu *gpu);
+/* The path in use, and what the self-test found out.  Free it. */
+char *explain_self_test(const struct gpu *gpu);
 
 /* "TCC_MISS", "SQ_LEVEL_WAVES_ACCUM" or "TCC:200".  Free it. */
 char *explain_claim(const struct gpu *gpu, const struct claim *claim);

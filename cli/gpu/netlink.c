@@ -198,6 +198,7 @@ static int parse_gpu(const struct nlmsghdr *reply, void *data)
 		.pmu_type = get_u32(attrs[AMDGPU_PMC_A_PMU_TYPE]),
 		.pmu_cpu = get_u32(attrs[AMDGPU_PMC_A_PMU_CPU]),
 		.partition_xccs = get_u32(attrs[AMDGPU_PMC_A_PARTITION_XCCS]),
+		.latch_time = get_u32(attrs[AMDGPU_PMC_A_LATCH_TIME]),
 		.features = get_u32(attrs[AMDGPU_PMC_A_FEATURES]),
 		.target = {
 			.xccs = get_u32(attrs[AMDGPU_PMC_A_XCCS]),
@@ -212,6 +213,7 @@ static int parse_gpu(const struct nlmsghdr *reply, void *data)
 	};
 	get_string(gpu->address, sizeof(gpu->address), attrs[AMDGPU_PMC_A_ADDRESS]);
 	get_string(gpu->reason, sizeof(gpu->reason), attrs[AMDGPU_PMC_A_REASON]);
+	get_string(gpu->self_test, sizeof(gpu->self_test), attrs[AMDGPU_PMC_A_SELF_TEST]);
 	get_string(gpu->arch, sizeof(gpu->arch), attrs[AMDGPU_PMC_A_ARCH]);
 	if (gpu->arch[0])
 		gpu->target.catalog = target_find_catalog(gpu->arch);

@@ -18,6 +18,8 @@ struct gpu {
 	/* Empty unless the module is attached to it. */
 	char arch[16];
 	unsigned int pmu_type, pmu_cpu, partition_xccs, features;
+	unsigned int latch_time;	/* in ns */
+	char self_test[256];		/* what has failed it; or "" */
 	struct target target;		/* all of it; no catalog if it cannot be counted */
 };
 

@@ -18,6 +18,7 @@ static const struct {
 	{ AMDGPU_PMC_GAP_LIMITER, "the Peak TOPS Limiter was on" },
 	{ AMDGPU_PMC_GAP_FAULT, "the GPU gave impossible values" },
 	{ AMDGPU_PMC_GAP_QUEUES, "a program's queue could not be made to count" },
+	{ AMDGPU_PMC_GAP_UNPROVEN, "nothing showed that a counter was running" },
 	{ AMDGPU_PMC_GAP_SLOTS, "other clients had the slots" },
 	{ AMDGPU_PMC_GAP_REPROGRAM, "counters were set up for another client" },
 	{ AMDGPU_PMC_GAP_LOCK, "amdgpu held its locks" },

@@ -113,6 +113,10 @@ void hardware_read_arch(struct arch *arch, struct line *line)
 			arch->desc.simds = line_number(line, set.value, UINT8_MAX);
 		else if (setting_has(&set, "lanes"))
 			arch->desc.lanes = line_number(line, set.value, UINT8_MAX);
+		else if (setting_has(&set, "write_only"))
+			arch->desc.write_only = parse_reg(arch, line, set.value);
+		else if (setting_is(&set, "queue"))
+			arch->desc.flags |= PMC_ARCH_QUEUE;
 		else if (setting_is(&set, "gfxoff"))
 			arch->desc.flags |= PMC_ARCH_GFXOFF;
 		else if (setting_is(&set, "hides_channels"))
@@ -155,6 +159,8 @@ void hardware_read_domain(struct arch *arch, struct line *line)
 	while (line_setting(line, &set)) {
 		if (setting_has(&set, "state"))
 			desc->state_mask = line_number(line, set.value, UINT32_MAX);
+		else if (setting_has(&set, "stream"))
+			desc->stream_mask = line_number(line, set.value, UINT32_MAX);
 		else if (setting_has(&set, "reset"))
 			desc->reset = line_number(line, set.value, UINT32_MAX);
 		else if (setting_has(&set, "start"))
@@ -269,8 +275,14 @@ static void read_block_settings(struct arch *arch, struct line *line)
 			desc->width = line_number(line, set.value, 64);
 		else if (setting_has(&set, "own_slots"))
 			desc->n_slots = line_number(line, set.value, PMC_MAX_SLOTS);
+		else if (setting_has(&set, "unproven"))
+			desc->unproven = line_number(line, set.value, PMC_MAX_SLOTS);
+		else if (setting_has(&set, "cycles"))
+			desc->clock = line_number(line, set.value, UINT16_MAX);
 		else if (setting_has(&set, "prefix"))
 			block->prefix = set.value;
+		else if (setting_is(&set, "witness"))
+			desc->has_clock = true;
 		else if (setting_is(&set, "unbounded"))
 			block->unbounded = true;
 		else if (!read_block_flag(block, &set))
@@ -392,6 +404,8 @@ static void finish_block(struct block *block)
 	else
 		desc->n_slots = block->slots.n;
 	desc->n_rows = block->slots.n;
+	if (desc->unproven > desc->n_slots)
+		die(place, "%s has fewer slots than its unproven= says", name);
 	if (desc->n_rows % desc->n_slots)
 		die(place, "%s needs %u slot lines for each instance", name, desc->n_slots);
 	list_each(slot, &block->slots)

@@ -52,7 +52,7 @@ static void print_domains(const struct arch *arch)
 		       name, id, name, domain->setup.n, desc->flags);
 		printf("\t  .reg = %#x, .state_mask = %#x, .reset = %#x, .start = %#x,\n",
 		       desc->reg, desc->state_mask, desc->reset, desc->start);
-		printf("\t  .latch = %#x },\n", desc->latch);
+		printf("\t  .latch = %#x, .stream_mask = %#x },\n", desc->latch, desc->stream_mask);
 	}
 	printf(END_ARRAY);
 }
@@ -124,6 +124,8 @@ static void print_block(const char *id, const struct block *block)
 	printf("\t  .banks = %s_%s_banks, .n_banks = %u,\n", id, name, block->banks.n);
 	printf("\t  .chips = %s_%s_chips, .n_chips = %u, .per_cycle = %u,\n",
 	       id, name, block->chips.n, desc->per_cycle);
+	printf("\t  .clock = %u, .has_clock = %u, .unproven = %u,\n",
+	       desc->clock, desc->has_clock, desc->unproven);
 	printf("\t  .accum = { %u, %u, %u },\n", desc->accum[0], desc->accum[1], desc->accum[2]);
 	printf("\t  .domain = %u, .scope = %u, .units = %u, .width = %u },\n",
 	       desc->domain, desc->scope, desc->units, desc->width);
@@ -177,6 +179,7 @@ static void print_hardware(const struct list *archs, bool user)
 		       desc->clock.in_profile, desc->clock.either_sense);
 		printf("\t  .stages = %#x, .simds = %u, .lanes = %u, .flags = %#x,\n",
 		       desc->stages, desc->simds, desc->lanes, desc->flags);
+		printf("\t  .write_only = %#x,\n", desc->write_only);
 		printf("\t  .index_reg = %#x, .max_mhz = %u, .cu_map = %u },\n",
 		       desc->index_reg, desc->max_mhz, desc->cu_map);
 	}

@@ -18,6 +18,8 @@ struct pmc_keeper {
 	u64 handovers;			/* serialised by the caller */
 };
 
+int pmc_borrow_check(void);
+
 int pmc_keeper_start(struct pmc_keeper *keeper, struct mutex *const *mutexes, unsigned int id);
 void pmc_keeper_stop(struct pmc_keeper *keeper);
 

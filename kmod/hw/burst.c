@@ -1,59 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Register access.  All of it happens in bursts: with interrupts off, hw_lock
- * and amdgpu's steering mutexes held, a reset held off, and the index back at
- * broadcast by the end.
+ * All register access happens in bursts: with interrupts off, hw_lock and amdgpu's
+ * steering mutexes held, a reset held off, and the index back at broadcast by the
+ * end.  The queue's path needs the mutexes too, since the CPU may share its index.
  */
 #include <linux/delay.h>
+#include <linux/jiffies.h>
 #include <linux/rwsem.h>
 #include <linux/timekeeping.h>
 
 #include "hw.h"
 
-/* How long a perf callback waits for amdgpu to finish on another CPU. */
-#define DIRECT_SPIN_US	100
-
-u32 pmc_read(struct pmc_hw *hw, unsigned int xcc, u32 reg)
-{
-	hw->burst.accesses++;
-	hw->stats[AMDGPU_PMC_STAT_READS]++;
-	return pmc_amdgpu_read(&hw->amdgpu, xcc, reg);
-}
-
-void pmc_write(struct pmc_hw *hw, unsigned int xcc, u32 reg, u32 value)
-{
-	hw->burst.accesses++;
-	hw->stats[AMDGPU_PMC_STAT_WRITES]++;
-	pmc_amdgpu_write(&hw->amdgpu, xcc, reg, value);
-}
-
-void pmc_steer_again(struct pmc_hw *hw)
-{
-	pmc_write(hw, hw->burst.xcc, hw->shape.arch->index_reg, hw->burst.index);
-}
-
-static void move_index(struct pmc_hw *hw, u32 index)
-{
-	if (hw->burst.index == index)
-		return;
-	hw->burst.index = index;
-	pmc_steer_again(hw);
-}
-
-/* Every other XCC goes back to broadcast, which is also how amdgpu leaves them. */
-void pmc_steer(struct pmc_hw *hw, unsigned int xcc, u32 index)
-{
-	if (xcc != hw->burst.xcc)
-		move_index(hw, PMC_INDEX_BROADCAST);
-	hw->burst.xcc = xcc;
-	move_index(hw, index);
-}
-
-/* Firmware steers without amdgpu's locks, and may share the register with us. */
-bool pmc_still_steered(struct pmc_hw *hw)
-{
-	return pmc_read(hw, hw->burst.xcc, hw->shape.arch->index_reg) == hw->burst.index;
-}
+/* How long process context waits for amdgpu's mutexes, and how long once that was in vain. */
+#define LOCK_DEADLINE		(2 * HZ)
+#define LOCK_DEADLINE_OVERDUE	msecs_to_jiffies(10)
 
 /*
  * Returns the AMDGPU_PMC_GAP_* of a reset or partition switch since the last
@@ -67,16 +27,19 @@ u32 pmc_hw_upheaval(struct pmc_hw *hw)
 
 	if (partition_xccs != hw->burst.partition_xccs)
 		gap = AMDGPU_PMC_GAP_PARTITION;
-	if (resets != hw->burst.resets)
+	if (resets != hw->burst.resets) {
 		gap = AMDGPU_PMC_GAP_RESET;
+		pmc_hw_test_again(hw);
+	}
 
 	hw->burst.partition_xccs = partition_xccs;
 	hw->burst.resets = resets;
 	return gap;
 }
 
-static u32 run(struct pmc_hw *hw, pmc_burst_fn fn, void *arg, enum amdgpu_pmc_stat longest)
+static u32 run(struct pmc_hw *hw, pmc_burst_fn fn, void *arg, bool direct)
 {
+	unsigned int longest = direct ? AMDGPU_PMC_STAT_DIRECT_MAX : AMDGPU_PMC_STAT_BURST_MAX;
 	u64 start;
 	u32 gap;
 
@@ -85,14 +48,13 @@ static u32 run(struct pmc_hw *hw, pmc_burst_fn fn, void *arg, enum amdgpu_pmc_st
 		return gap;
 
 	start = ktime_get_ns();
-	hw->burst.accesses = 0;
-	hw->burst.index = PMC_INDEX_BROADCAST;
+	pmc_access_begin(hw, direct);
 	gap = fn(hw, arg);
-	move_index(hw, PMC_INDEX_BROADCAST);
+	gap = pmc_access_end(hw) ?: gap;
 
 	hw->stats[AMDGPU_PMC_STAT_BURSTS]++;
 	hw->stats[AMDGPU_PMC_STAT_BURST_TIME] += ktime_get_ns() - start;
-	hw->stats[longest] = max_t(u64, hw->stats[longest], hw->burst.accesses);
+	hw->stats[longest] = max_t(u64, hw->stats[longest], hw->access.count);
 	return gap;
 }
 
@@ -107,12 +69,12 @@ static unsigned int mutexes_needed(const struct pmc_hw *hw)
  * @fn: does the accesses
  * @arg: for @fn
  *
- * Return: 0 or an AMDGPU_PMC_GAP_*.  After any but _LOCK the GPU is not counting.
+ * Return: 0 or an AMDGPU_PMC_GAP_*.  Only after _LOCK may the GPU still be counting.
  */
 u32 pmc_burst_direct(struct pmc_hw *hw, pmc_burst_fn fn, void *arg)
 {
 	struct rw_semaphore *sem = pmc_amdgpu_reset_sem(&hw->amdgpu);
-	unsigned int spins = num_online_cpus() > 1 ? DIRECT_SPIN_US : 0;
+	unsigned int spins = num_online_cpus() > 1 ? PMC_DIRECT_SPIN_US : 0;
 	unsigned int n = mutexes_needed(hw);
 	u32 gap = AMDGPU_PMC_GAP_RESET;
 
@@ -125,59 +87,45 @@ u32 pmc_burst_direct(struct pmc_hw *hw, pmc_burst_fn fn, void *arg)
 	}
 
 	if (down_read_trylock(sem)) {
-		gap = run(hw, fn, arg, AMDGPU_PMC_STAT_DIRECT_MAX);
+		gap = run(hw, fn, arg, true);
 		pmc_return_sem(&hw->keeper, sem);
 	}
 	pmc_return_mutexes(&hw->keeper, n);
 
-	if (gap)
+	/* A batch that was never sent has changed nothing.  A late one may latch at any time. */
+	if (gap == AMDGPU_PMC_GAP_LOCK && hw->access.error == -EBUSY)
+		hw->stats[AMDGPU_PMC_STAT_LOCK_REFUSALS]++;
+	else if (gap)
 		pmc_hw_interrupt(hw, gap);
 	return gap;
 }
 
-/* amdgpu nests its mutexes in both orders, so wait only while holding none. */
-static void lock_mutexes(struct mutex *const *mutexes, unsigned int n)
-{
-	unsigned int first = 0, held, i;
-
-	for (;;) {
-		mutex_lock(mutexes[first]);
-		for (held = 1; held < n; held++)
-			if (!mutex_trylock(mutexes[(first + held) % n]))
-				break;
-		if (held == n)
-			return;
-
-		for (i = 0; i < held; i++)
-			mutex_unlock(mutexes[(first + i) % n]);
-		first = (first + held) % n;
-		cond_resched();
-	}
-}
-
-/* Returns AMDGPU_PMC_GAP_LOCK only if @borrow. */
-static u32 try_burst(struct pmc_hw *hw, pmc_burst_fn fn, void *arg, bool borrow)
+/* Returns false if amdgpu holds a mutex, unless this is the @last try. */
+static bool try_burst(struct pmc_hw *hw, pmc_burst_fn fn, void *arg, bool last, u32 *gap)
 {
 	struct rw_semaphore *sem = pmc_amdgpu_reset_sem(&hw->amdgpu);
-	unsigned int n = borrow ? mutexes_needed(hw) : 0;
-	bool in_reset = !down_read_trylock(sem);
-	u32 gap = AMDGPU_PMC_GAP_LOCK;
+	bool in_reset = !down_read_trylock(sem), refused = false;
+	unsigned int n = mutexes_needed(hw);
 	unsigned long flags;
 
 	flags = pmc_hw_lock(hw);
 	if (in_reset) {
-		gap = AMDGPU_PMC_GAP_RESET;
+		*gap = AMDGPU_PMC_GAP_RESET;
 	} else if (pmc_borrow_mutexes(&hw->keeper, n)) {
-		gap = run(hw, fn, arg, AMDGPU_PMC_STAT_BURST_MAX);
+		*gap = run(hw, fn, arg, false);
 		pmc_return_mutexes(&hw->keeper, n);
+	} else {
+		*gap = last ? AMDGPU_PMC_GAP_LOCK : 0;
+		refused = true;
 	}
-	if (gap && gap != AMDGPU_PMC_GAP_LOCK)
-		pmc_hw_interrupt(hw, gap);
+	if (*gap)
+		pmc_hw_interrupt(hw, *gap);
 	pmc_hw_unlock(hw, flags);
 
 	if (!in_reset)
 		up_read(sem);
-	return gap;
+	hw->burst.overdue = refused && last;
+	return !refused || last;
 }
 
 /**
@@ -190,23 +138,18 @@ static u32 try_burst(struct pmc_hw *hw, pmc_burst_fn fn, void *arg, bool borrow)
  */
 u32 pmc_burst(struct pmc_hw *hw, pmc_burst_fn fn, void *arg)
 {
-	unsigned int n = mutexes_needed(hw);
+	unsigned long deadline = jiffies +
+				 (hw->burst.overdue ? LOCK_DEADLINE_OVERDUE : LOCK_DEADLINE);
 	u32 gap;
 
 	lockdep_assert_held(&hw->mutex);
 	cond_resched();
 
 	/*
-	 * Borrow even here.  A mutex that we really own can be held with
-	 * interrupts on, and would turn away a perf callback that interrupts us.
+	 * Borrow even here.  mutex_lock() has no deadline, and a mutex that we really
+	 * owned would turn away a perf callback that interrupted us.
 	 */
-	gap = try_burst(hw, fn, arg, true);
-	if (gap != AMDGPU_PMC_GAP_LOCK)
-		return gap;
-
-	lock_mutexes(hw->amdgpu.mutexes, n);
-	gap = try_burst(hw, fn, arg, false);
-	while (n--)
-		mutex_unlock(hw->amdgpu.mutexes[n]);
+	while (!try_burst(hw, fn, arg, time_after(jiffies, deadline), &gap))
+		usleep_range(50, 200);
 	return gap;
 }

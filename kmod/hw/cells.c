@@ -49,9 +49,11 @@ static void number_cells(struct pmc_cells *cells)
 	unsigned int i;
 
 	sort(cells->cell, cells->n, sizeof(cells->cell[0]), compare, NULL);
-	for (i = 0; i < cells->n; i++)
+	for (i = 0; i < cells->n; i++) {
 		if (!cells->cell[i].slot)
 			cells->first[cells->cell[i].block][cells->cell[i].value] = i;
+		cells->xcc_start[cells->cell[i].xcc + 1] = i + 1;
+	}
 }
 
 struct pmc_cells *pmc_cells_create(const struct pmc_hw *hw)
@@ -74,6 +76,10 @@ struct pmc_cells *pmc_cells_create(const struct pmc_hw *hw)
 		if (!cells->wanted[i])
 			goto err_destroy;
 	}
+
+	cells->fetched = bitmap_zalloc(n, GFP_KERNEL);
+	if (!cells->fetched)
+		goto err_destroy;
 
 	next = cells->cell;
 	pmc_for_each_block(block, hw->blocks) {
@@ -100,7 +106,15 @@ void pmc_cells_destroy(struct pmc_cells *cells)
 		kfree(cells->first[i]);
 	for (i = 0; i < ARRAY_SIZE(cells->wanted); i++)
 		bitmap_free(cells->wanted[i]);
+	bitmap_free(cells->fetched);
 	kvfree(cells);
+}
+
+/* A stopped clock is nudged before it is first read, and those cycles are not the user's. */
+static bool counts_nudges(const struct pmc_hw *hw, const struct pmc_block_desc *desc, u16 selector)
+{
+	return (hw->findings.features & AMDGPU_PMC_FEATURE_CLOCK_STOPS) && hw->access.batches &&
+	       desc->clock == selector && (desc->has_clock || selector);
 }
 
 static void learn_traits(struct pmc_hw *hw, const struct pmc_block_desc *desc)
@@ -110,14 +124,15 @@ static void learn_traits(struct pmc_hw *hw, const struct pmc_block_desc *desc)
 	unsigned int slot;
 
 	for (slot = 0; slot < selection->used[desc->id]; slot++) {
+		u16 selector = selection->selector[desc->id][slot];
 		const struct pmc_event_desc *known;
 		bool level;
 
-		known = pmc_topology_event(desc, selection->selector[desc->id][slot]);
+		known = pmc_topology_event(desc, selector);
 		level = known && (known->flags & PMC_EVENT_LEVEL);
 		hw->cells->traits[desc->id][slot] = (struct pmc_slot_traits){
 			.level = level,
-			.starts_at_zero = clears && !level,
+			.starts_at_zero = clears && !level && !counts_nudges(hw, desc, selector),
 			.per_cycle = known ? known->per_cycle : 0,
 		};
 	}
@@ -140,18 +155,41 @@ void pmc_cells_restart(struct pmc_hw *hw, u64 stamp)
 	memset(cells->latched, 0, sizeof(cells->latched));
 }
 
-void pmc_cells_forget(struct pmc_cells *cells)
+/* Some slots are getting new selects while the others count on. */
+void pmc_cells_reselect(struct pmc_hw *hw)
 {
-	unsigned int i;
+	struct pmc_cells *cells = hw->cells;
+	const struct pmc_block *block;
+	struct pmc_cell *cell;
 
-	for (i = 0; i < cells->n; i++)
-		cells->cell[i].stamp = 0;
+	pmc_for_each_block(block, hw->blocks)
+		learn_traits(hw, block->desc);
+
+	for (cell = cells->cell; cell < cells->cell + cells->n; cell++)
+		if (hw->perfmon.changing[cell->block] & BIT(cell->slot))
+			cell->stamp = 0;
+	memset(cells->latched, 0, sizeof(cells->latched));
+}
+
+/* The self-test has found out how CUs are numbered.  The GPU is not counting. */
+void pmc_cells_aim(struct pmc_hw *hw)
+{
+	struct pmc_cells *cells = hw->cells;
+	const struct pmc_block *block;
+	unsigned int inst, slot;
+
+	pmc_for_each_block(block, hw->blocks)
+		pmc_for_each_instance(inst, block->present)
+			for (slot = 0; slot < block->desc->n_slots; slot++)
+				cells->cell[cells->first[block->desc->id][inst] + slot].index =
+					pmc_topology_index(&hw->shape, block, inst);
 }
 
 struct pmc_total pmc_cells_total(const struct pmc_hw *hw, const struct pmc_counters *counters)
 {
 	struct pmc_total total = { .first = U64_MAX };
 	const struct pmc_cells *cells = hw->cells;
+	unsigned long xccs = 0;
 	unsigned int inst;
 
 	pmc_for_each_instance(inst, counters->instances) {
@@ -160,7 +198,11 @@ struct pmc_total pmc_cells_total(const struct pmc_hw *hw, const struct pmc_count
 		total.sum += cell->value;
 		total.first = min(total.first, cell->stamp);
 		total.last = max(total.last, cell->stamp);
+		xccs |= BIT(cell->xcc);
 	}
+	total.proven = pmc_witness_vouches(hw, counters, xccs);
+	total.may_need_packet = (counters->desc->flags & PMC_BLOCK_NEEDS_PACKET) &&
+				!hw->findings.seen[counters->desc->id];
 	return total;
 }
 

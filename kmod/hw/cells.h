@@ -16,6 +16,13 @@ struct pmc_cell {
 	u8 slot;
 	u8 row;			/* of the block's slots[] */
 	u8 bank;
+
+	/* For reading.c. */
+	bool lo_doubted;
+	bool leads_run;
+	u32 index_after;	/* the run that it leads */
+	u32 lo;
+	u32 hi;
 };
 
 /* The counters that an event adds up: one slot, in some instances of a block. */
@@ -30,6 +37,8 @@ struct pmc_total {
 	u64 sum;
 	u64 first;		/* the stamp of their earliest latch; 0 if any is unknown */
 	u64 last;		/* and of their latest */
+	bool proven;		/* there is evidence that they were running */
+	bool may_need_packet;	/* the tables say so, and their block has never counted */
 };
 
 /* What the tables say about the selector in a slot. */
@@ -42,6 +51,8 @@ struct pmc_slot_traits {
 /* Exists while the GPU is awake.  The contents are under hw_lock. */
 struct pmc_cells {
 	unsigned long *wanted[2];		/* for a reading, by whether it is direct */
+	unsigned long *fetched;			/* in one round of a reading */
+	unsigned int xcc_start[PMC_MAX_XCCS + 1];	/* each XCC's first cell */
 	u16 *first[PMC_N_BLOCKS];		/* by instance: the cell of slot 0 */
 	struct pmc_slot_traits traits[PMC_N_BLOCKS][PMC_MAX_SLOTS];
 	u64 latched[PMC_MAX_XCCS];		/* the stamp of each XCC's latch */
@@ -58,7 +69,8 @@ static inline unsigned int pmc_cell_number(const struct pmc_cells *cells,
 struct pmc_cells *pmc_cells_create(const struct pmc_hw *hw);
 void pmc_cells_destroy(struct pmc_cells *cells);
 void pmc_cells_restart(struct pmc_hw *hw, u64 stamp);
-void pmc_cells_forget(struct pmc_cells *cells);
+void pmc_cells_reselect(struct pmc_hw *hw);
+void pmc_cells_aim(struct pmc_hw *hw);
 struct pmc_total pmc_cells_total(const struct pmc_hw *hw, const struct pmc_counters *counters);
 bool pmc_cells_start_at_zero(const struct pmc_hw *hw, const struct pmc_counters *counters);
 u64 pmc_cells_max_age(const struct pmc_hw *hw, const struct pmc_block_desc *desc);

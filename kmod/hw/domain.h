@@ -3,6 +3,7 @@
 #ifndef PMC_DOMAIN_H
 #define PMC_DOMAIN_H
 
+#include "counter.h"
 #include "hw.h"
 
 #define pmc_for_each_domain(d, domains)	for_each_set_bit(d, &(domains), PMC_MAX_DOMAINS)
@@ -42,11 +43,19 @@ static inline unsigned long pmc_domains_of(const struct pmc_hw *hw,
 	return domains;
 }
 
+/* Streaming counters have a state of their own in the same register, which is 1 while they run. */
+static inline bool pmc_domain_streams(const struct pmc_domain_desc *domain, u32 state)
+{
+	return domain->stream_mask &&
+	       (state & domain->stream_mask) == pmc_field(domain->stream_mask, 1);
+}
+
 /* Does @state show that somebody has started it? */
 static inline bool pmc_domain_counts(const struct pmc_domain_desc *domain, u32 state)
 {
-	return !(domain->flags & PMC_DOMAIN_RESTS_RUNNING) &&
-	       !((state ^ domain->start) & domain->state_mask);
+	return pmc_domain_streams(domain, state) ||
+	       (!(domain->flags & PMC_DOMAIN_RESTS_RUNNING) &&
+		!((state ^ domain->start) & domain->state_mask));
 }
 
 #endif /* PMC_DOMAIN_H */

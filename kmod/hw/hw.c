@@ -72,8 +72,10 @@ void pmc_hw_interrupt(struct pmc_hw *hw, u32 gap)
 			hw->stats[AMDGPU_PMC_STAT_FOREIGN]++;
 		WRITE_ONCE(hw->foreign_at, jiffies);
 	}
-	if (gap == AMDGPU_PMC_GAP_FAULT)
+	if (gap == AMDGPU_PMC_GAP_FAULT) {
 		hw->stats[AMDGPU_PMC_STAT_FAULTS]++;
+		pmc_hw_test_again(hw);
+	}
 	if (hw->counting)
 		hw->lost(hw->listener, gap);
 
@@ -106,6 +108,8 @@ int pmc_hw_attach(struct pmc_hw *hw, struct pci_dev *pdev, bool *different)
 		memset(&hw->perfmon, 0, sizeof(hw->perfmon));
 		pmc_topology_build(hw->blocks, shape);
 	}
+	memset(&hw->selftest, 0, sizeof(hw->selftest));
+	memset(&hw->findings, 0, sizeof(hw->findings));
 	hw->attached = !err;
 	kfree(shape);
 	return err;
@@ -132,7 +136,7 @@ int pmc_hw_wake(struct pmc_hw *hw)
 	if (!cells)
 		return -ENOMEM;
 
-	err = pmc_keeper_start(&hw->keeper, hw->amdgpu.mutexes, hw->id);
+	err = pmc_selftest_wake(hw) ?: pmc_keeper_start(&hw->keeper, hw->amdgpu.mutexes, hw->id);
 	if (err)
 		goto err_destroy;
 
@@ -152,6 +156,7 @@ int pmc_hw_wake(struct pmc_hw *hw)
 err_stop:
 	pmc_keeper_stop(&hw->keeper);
 err_destroy:
+	pmc_selftest_sleep(hw);
 	pmc_cells_destroy(cells);
 	return err;
 }
@@ -166,6 +171,7 @@ void pmc_hw_sleep(struct pmc_hw *hw)
 	hw->cells = NULL;
 	pmc_hw_unlock(hw, flags);
 	pmc_keeper_stop(&hw->keeper);
+	pmc_selftest_sleep(hw);
 	pmc_cells_destroy(cells);
 
 	pm_runtime_mark_last_busy(&hw->amdgpu.pdev->dev);

@@ -9,10 +9,13 @@
 #include <linux/mutex.h>
 #include <linux/spinlock.h>
 
+#include "access.h"
 #include "amdgpu/borrow.h"
 #include "burst.h"
 #include "cells.h"
 #include "perfmon.h"
+#include "selftest.h"
+#include "witness.h"
 
 #define PMC_ADDRESS_SIZE	sizeof("00000000:00:00.0")
 
@@ -41,11 +44,14 @@ typedef void (*pmc_hw_started_fn)(void *arg, u64 stamp);
  * @cells: while the GPU is awake, from pmc_hw_wake() to pmc_hw_sleep()
  * @counting: the counters run with the selects in @perfmon
  * @trouble: if not, the AMDGPU_PMC_GAP_* that says why
- * @suspect: an impossible value was read since the last check
  * @foreign_at: in jiffies, when another profiler was last seen
  * @stamp: the latest from pmc_stamp()
  * @burst: see burst.c
+ * @access: see access.c
  * @perfmon: see perfmon.c
+ * @witness: see witness.c
+ * @selftest: see selftest.c
+ * @findings: what that, and counting since, have shown
  * @stats: indexed by enum amdgpu_pmc_stat
  */
 struct pmc_hw {
@@ -70,11 +76,14 @@ struct pmc_hw {
 	/* Under hw_lock. */
 	bool counting;
 	u32 trouble;
-	bool suspect;
 	unsigned long foreign_at;
 	u64 stamp;
 	struct pmc_burst burst;
+	struct pmc_access access;
 	struct pmc_perfmon perfmon;
+	struct pmc_witness witness;
+	struct pmc_selftest selftest;
+	struct pmc_findings findings;
 	u64 stats[__AMDGPU_PMC_STAT_COUNT];
 };
 
@@ -97,8 +106,11 @@ int pmc_hw_wake(struct pmc_hw *hw);
 void pmc_hw_sleep(struct pmc_hw *hw);
 
 /* The same, while the GPU is awake.  reading.h has the functions that read. */
+u32 pmc_hw_test(struct pmc_hw *hw);
 u32 pmc_hw_program(struct pmc_hw *hw, struct pmc_selection *selection);
 u32 pmc_hw_start(struct pmc_hw *hw, pmc_hw_started_fn started, void *arg);
+bool pmc_hw_can_reselect(const struct pmc_hw *hw, const struct pmc_selection *next);
+u32 pmc_hw_reselect(struct pmc_hw *hw, const struct pmc_selection *next);
 u32 pmc_hw_check(struct pmc_hw *hw, const struct pmc_selection *next);
 void pmc_hw_stop(struct pmc_hw *hw);
 void pmc_hw_seize(struct pmc_hw *hw);
@@ -106,6 +118,30 @@ void pmc_hw_seize(struct pmc_hw *hw);
 static inline bool pmc_hw_awake(const struct pmc_hw *hw)
 {
 	return hw->cells;
+}
+
+static inline bool pmc_hw_test_is_due(const struct pmc_hw *hw)
+{
+	return READ_ONCE(hw->selftest.due) != PMC_TEST_NOTHING;
+}
+
+/* The chip has been powered down, and may not be as it was.  Under hw_lock. */
+static inline void pmc_hw_test_again(struct pmc_hw *hw)
+{
+	WRITE_ONCE(hw->selftest.due, PMC_TEST_ALL);
+}
+
+/* False if the last self-test showed that this block's counts would be wrong. */
+static inline bool pmc_hw_can_count(const struct pmc_hw *hw, const struct pmc_block_desc *desc)
+{
+	return !hw->selftest.failed && !test_bit(desc->id, hw->findings.unusable);
+}
+
+/* AMDGPU_PMC_FEATURE_* */
+static inline u32 pmc_hw_features(const struct pmc_hw *hw)
+{
+	return READ_ONCE(hw->findings.features) |
+	       (hw->perfmon.force_en ? AMDGPU_PMC_FEATURE_FORCE_EN : 0);
 }
 
 /* What the slots hold now.  Either lock keeps it from changing. */

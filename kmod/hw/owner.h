@@ -7,13 +7,14 @@
 struct pmc_hw;
 
 bool pmc_owner_signed(const struct pmc_hw *hw, unsigned int d, u32 state);
+void pmc_owner_forget(struct pmc_hw *hw);
 
 /* The rest only read, and return 0 or an AMDGPU_PMC_GAP_*. */
 
-/* In a burst, and not steered. */
+/* In a burst. */
 u32 pmc_owner_learn(struct pmc_hw *hw, unsigned int d);
-u32 pmc_owner_check(struct pmc_hw *hw, unsigned int xcc, unsigned long wanted);
-u32 pmc_owner_check_xccs(struct pmc_hw *hw, unsigned long xccs, unsigned long wanted);
+u32 pmc_owner_check(struct pmc_hw *hw, unsigned long xccs, unsigned long wanted);
+u32 pmc_owner_blame(struct pmc_hw *hw, unsigned int xcc);
 
 /* In process context. */
 u32 pmc_owner_audit_xcc(struct pmc_hw *hw, unsigned int xcc, unsigned long wanted);

@@ -5,29 +5,22 @@
  * A direct reading is one burst.  Any other latches every XCC first and then reads
  * in short bursts, between which a direct reading may latch again.  That costs no
  * event, only simultaneity, and each cell records the latch that it came from.
+ *
+ * Cells are read in rounds.  A round fetches what there is room for, and after it
+ * the evidence: the index behind each run of cells that share one, and the witness
+ * of each XCC.  Only values that the evidence supports are taken.
  */
-#include <linux/delay.h>
 #include <linux/moduleparam.h>
-#include <linux/timekeeping.h>
 
-#include "hw.h"
+#include "domain.h"
 #include "owner.h"
 #include "reading.h"
 
-#define MAX_LATCH_DELAY_US	1000u
+/* So that any run fits a burst. */
+#define MAX_RUN			24
 
-/* Reads of one cell, where firmware is known to move the index under us. */
-#define SHARED_INDEX_TRIES	4
-
-/* Checks of the index that must pass, with counters moving, before a sample makes fewer. */
-#define STEADY_CHECKS		1024
-
-/* To save, set and restore a bank register. */
-#define BANK_ACCESSES		3
-
-static unsigned int latch_delay_us;
-module_param(latch_delay_us, uint, 0644);
-MODULE_PARM_DESC(latch_delay_us, "Wait between latching and reading, with interrupts off (0 to 1000)");
+/* How often cells may be read again, on average, before the reading is given up. */
+#define RETRIES_PER_CELL	4
 
 static bool shared_index;
 module_param(shared_index, bool, 0644);
@@ -35,11 +28,7 @@ MODULE_PARM_DESC(shared_index, "Check the index after every counter, as if firmw
 
 void pmc_reading_begin(struct pmc_hw *hw, struct pmc_reading *reading, u64 after, bool direct)
 {
-	*reading = (struct pmc_reading){
-		.wanted = hw->cells->wanted[direct],
-		.after = after,
-		.direct = direct,
-	};
+	*reading = (struct pmc_reading){ .wanted = hw->cells->wanted[direct], .after = after };
 	bitmap_zero(reading->wanted, hw->cells->n);
 }
 
@@ -49,289 +38,224 @@ void pmc_reading_add(struct pmc_hw *hw, struct pmc_reading *reading,
 {
 	unsigned int inst;
 
-	if (counters->slot < 0)
+	if (counters->slot < 0 || !pmc_hw_can_count(hw, counters->desc) ||
+	    (hw->perfmon.changing[counters->desc->id] & BIT(counters->slot)))
 		return;
 
 	pmc_for_each_instance(inst, counters->instances) {
 		unsigned int i = pmc_cell_number(hw->cells, counters, inst);
 
-		if (hw->cells->cell[i].stamp > reading->after)
+		if (hw->cells->cell[i].stamp > reading->after ||
+		    __test_and_set_bit(i, reading->wanted))
 			continue;
-		__set_bit(i, reading->wanted);
 		reading->xccs |= BIT(hw->cells->cell[i].xcc);
+		reading->retries += RETRIES_PER_CELL;
 	}
 }
 
-static u32 still_ours(struct pmc_hw *hw, unsigned long xccs)
+static bool is_steered(const struct pmc_cell *cell)
 {
-	return hw->counting ? pmc_owner_check_xccs(hw, xccs, 0) : hw->trouble;
-}
-
-static u32 check_burst(struct pmc_hw *hw, void *arg)
-{
-	const struct pmc_reading *reading = arg;
-
-	/* Puts off the worker's audit, however long the reading took. */
-	pmc_stamp(hw);
-	return still_ours(hw, reading->xccs);
-}
-
-static u32 latch_burst(struct pmc_hw *hw, void *arg)
-{
-	unsigned int delay = min(READ_ONCE(latch_delay_us), MAX_LATCH_DELAY_US);
-	const struct pmc_reading *reading = arg;
-	unsigned long stale = 0;
-	unsigned int xcc;
-	u32 gap;
-
-	for_each_set_bit(xcc, &reading->xccs, PMC_MAX_XCCS)
-		if (hw->cells->latched[xcc] <= reading->after)
-			stale |= BIT(xcc);
-
-	gap = still_ours(hw, stale);
-	if (gap)
-		return gap;
-
-	for_each_set_bit(xcc, &stale, PMC_MAX_XCCS) {
-		hw->cells->latched[xcc] = pmc_stamp(hw);
-		pmc_perfmon_latch(hw, xcc);
-	}
-	if (stale && delay)
-		udelay(delay);
-	return 0;
-}
-
-/*
- * Can the HI word be left unread?  Only if the event's bound per cycle proves
- * that LO has not gone all the way round, and LO agrees with that bound.
- */
-static bool lo_is_enough(const struct pmc_hw *hw, const struct pmc_cell *cell, u32 lo)
-{
-	u8 per_cycle = hw->cells->traits[cell->block][cell->slot].per_cycle;
-	u64 most;
-
-	if (!per_cycle || !cell->stamp || lo == U32_MAX)
-		return false;
-
-	/* The old stamp precedes its latch, and reading LO has flushed the new one. */
-	most = DIV_ROUND_UP_ULL(ktime_get_ns() - cell->stamp, NSEC_PER_USEC) *
-	       hw->shape.arch->max_mhz * per_cycle;
-	return most <= U32_MAX && lo - lower_32_bits(cell->value) <= most;
-}
-
-/* Returns U64_MAX if the device did not answer. */
-static u64 read_words(struct pmc_hw *hw, const struct pmc_cell *cell)
-{
-	const struct pmc_slot_desc *regs = &hw->blocks[cell->block].desc->slots[cell->row];
-	u32 lo = pmc_read(hw, cell->xcc, regs->lo);
-	u32 hi = 0;
-
-	if (regs->hi && lo_is_enough(hw, cell, lo))
-		return cell->value + (lo - lower_32_bits(cell->value));
-	if (regs->hi)
-		hi = pmc_read(hw, cell->xcc, regs->hi);
-
-	/* A failed read gives all ones.  The value is latched, so a true LO repeats. */
-	if (hi == U32_MAX || (lo == U32_MAX && pmc_read(hw, cell->xcc, regs->lo) != lo))
-		return U64_MAX;
-	return (u64)hi << 32 | lo;
-}
-
-/* No lock covers a bank register, so it is away for this one counter only. */
-static u64 read_raw(struct pmc_hw *hw, const struct pmc_cell *cell)
-{
-	const struct pmc_bank_desc *bank = hw->blocks[cell->block].bank;
-	u32 found;
-	u64 raw;
-
-	if (!bank)
-		return read_words(hw, cell);
-
-	found = pmc_read(hw, cell->xcc, bank->reg);
-	if (found == U32_MAX)
-		return U64_MAX;
-	pmc_write(hw, cell->xcc, bank->reg,
-		  (found & ~bank->mask) | pmc_field(bank->mask, cell->bank));
-	raw = read_words(hw, cell);
-	pmc_write(hw, cell->xcc, bank->reg, found);
-	return raw;
-}
-
-/*
- * Something that we read cannot be right, so no earlier value can be trusted
- * either.  Take new baselines without a reset: if the cause is a profiler that
- * we have not recognised, a reset would spoil its counts.
- */
-static void distrust(struct pmc_hw *hw, struct pmc_reading *reading)
-{
-	hw->stats[AMDGPU_PMC_STAT_FAULTS]++;
-	hw->suspect = true;
-	pmc_cells_forget(hw->cells);
-	hw->lost(hw->listener, AMDGPU_PMC_GAP_FAULT);
-	bitmap_zero(reading->wanted, hw->cells->n);
-}
-
-static bool index_moved(struct pmc_hw *hw)
-{
-	if (!(hw->perfmon.features & AMDGPU_PMC_FEATURE_READBACK) || pmc_still_steered(hw))
-		return false;
-
-	hw->perfmon.features |= AMDGPU_PMC_FEATURE_SHARED_INDEX;
-	pmc_steer_again(hw);
-	return true;
-}
-
-static bool index_is_steady(const struct pmc_hw *hw)
-{
-	return hw->perfmon.features & AMDGPU_PMC_FEATURE_STEADY_INDEX;
-}
-
-static void note_steady_check(struct pmc_hw *hw)
-{
-	struct pmc_perfmon *perfmon = &hw->perfmon;
-
-	if ((perfmon->features & AMDGPU_PMC_FEATURE_READBACK) && !index_is_steady(hw) &&
-	    ++perfmon->steady_checks == STEADY_CHECKS)
-		perfmon->features |= AMDGPU_PMC_FEATURE_STEADY_INDEX;
-}
-
-static bool index_is_shared(const struct pmc_hw *hw)
-{
-	return READ_ONCE(shared_index) || (hw->perfmon.features & AMDGPU_PMC_FEATURE_SHARED_INDEX);
-}
-
-/*
- * A device that has gone, or a counter that saturates, perhaps with fewer bits
- * than we think.  Either needs a restart.
- */
-static bool is_full(u64 raw, u64 mask)
-{
-	return raw == mask || (raw >= U32_MAX && !(raw & (raw + 1)));
-}
-
-/* With @check, or if firmware has moved the index before, make sure that it did not now. */
-static u32 read_cell(struct pmc_hw *hw, struct pmc_reading *reading, struct pmc_cell *cell,
-		     bool check)
-{
-	const struct pmc_block_desc *desc = hw->blocks[cell->block].desc;
-	unsigned int tries = index_is_shared(hw) ? SHARED_INDEX_TRIES : 1;
-	u64 mask = GENMASK_ULL(desc->width - 1, 0), stamp = hw->cells->latched[cell->xcc];
-	bool moved, fresh_start, fell;
-	u64 raw;
-
-	fresh_start = !cell->stamp || stamp - cell->stamp > pmc_cells_max_age(hw, desc) ||
-		      hw->cells->traits[cell->block][cell->slot].level;
-	do {
-		raw = read_raw(hw, cell) & mask;
-		if (is_full(raw, mask))
-			return AMDGPU_PMC_GAP_FAULT;
-		fell = !fresh_start && ((raw - cell->value) & mask) > mask / 2;
-		moved = (check || fell || index_is_shared(hw)) && index_moved(hw);
-	} while (moved && --tries);
-
-	/*
-	 * What it fell to is no baseline either: a GPU asleep may read as zero.  Restart,
-	 * provided that the audit beforehand could tell if another profiler is the cause.
-	 */
-	if (fell && !moved && (hw->perfmon.features & AMDGPU_PMC_FEATURE_READBACK))
-		return AMDGPU_PMC_GAP_FAULT;
-	if (moved || fell) {
-		distrust(hw, reading);
-		return 0;
-	}
-
-	/* An idle GPU is no evidence: its firmware has no cause to steer. */
-	if (check && !fresh_start && raw != (cell->value & mask))
-		note_steady_check(hw);
-
-	cell->value = fresh_start ? raw : cell->value + ((raw - cell->value) & mask);
-	cell->stamp = stamp;
-	return 0;
+	return cell->index != PMC_INDEX_BROADCAST;
 }
 
 static u32 cell_index(const struct pmc_hw *hw, const struct pmc_cell *cell)
 {
-	if (hw->perfmon.features & AMDGPU_PMC_FEATURE_BROADCAST_READ)
+	if (hw->findings.features & AMDGPU_PMC_FEATURE_BROADCAST_READ)
 		return cell->index | PMC_INDEX_BROADCAST;
 	return cell->index;
 }
 
-/* How many wanted cells, from @i on, need no steering in between? */
-static unsigned int run_length(const struct pmc_hw *hw, const struct pmc_reading *reading,
-			       unsigned int i)
+static bool index_is_shared(const struct pmc_hw *hw)
 {
-	const struct pmc_cell *cell = hw->cells->cell, *first = &cell[i];
-	unsigned int length = 0;
+	return READ_ONCE(shared_index) || (hw->findings.features & AMDGPU_PMC_FEATURE_SHARED_INDEX);
+}
 
-	for_each_set_bit_from(i, reading->wanted, hw->cells->n) {
-		if (cell[i].xcc != first->xcc ||
-		    hw->blocks[cell[i].block].bank != hw->blocks[first->block].bank ||
-		    cell_index(hw, &cell[i]) != cell_index(hw, first))
+/* How many wanted cells, from @i on, go between one steering and its check? */
+static unsigned int run_length(const struct pmc_hw *hw, const struct pmc_reading *reading,
+			       unsigned int i, unsigned int end)
+{
+	const struct pmc_cell *cell = hw->cells->cell;
+	unsigned int length = 0;
+	u32 index = cell[i].index;
+
+	if (!is_steered(&cell[i]) || index_is_shared(hw))
+		return 1;
+
+	for_each_set_bit_from(i, reading->wanted, end) {
+		if (cell[i].index != index || length == MAX_RUN)
 			break;
 		length++;
 	}
 	return length;
 }
 
-/* How many cells fit in the rest of this burst, with steering there, a check, and back? */
-static unsigned int room(const struct pmc_hw *hw, const struct pmc_reading *reading,
-			 const struct pmc_cell *cell)
+static void fetch_words(struct pmc_hw *hw, struct pmc_cell *cell)
 {
-	unsigned int per_read = hw->blocks[cell->block].bank ? 2 + BANK_ACCESSES : 2;
-	unsigned int per_cell = index_is_shared(hw) ? (per_read + 2) * SHARED_INDEX_TRIES :
-						      per_read;
-	unsigned int spent = hw->burst.accesses + 4;
+	const struct pmc_block_desc *desc = hw->blocks[cell->block].desc;
+	const struct pmc_slot_desc *regs = &desc->slots[cell->row];
 
-	if (reading->direct)
-		return UINT_MAX;
-	if (cell->xcc != hw->burst.xcc)
-		spent++;
-	return spent < PMC_BURST_BUDGET ? (PMC_BURST_BUDGET - spent) / per_cell : 0;
+	/* amdgpu reads the GPU's own clock from the CPU, so that is known to work. */
+	if (pmc_domain(hw, desc->domain)->flags & PMC_DOMAIN_FREE_RUNNING) {
+		cell->lo = pmc_cpu_read(hw, cell->xcc, regs->lo);
+		cell->hi = regs->hi ? pmc_cpu_read(hw, cell->xcc, regs->hi) : 0;
+		return;
+	}
+
+	pmc_fetch(hw, cell->xcc, regs->lo, &cell->lo);
+	if (regs->hi)
+		pmc_fetch(hw, cell->xcc, regs->hi, &cell->hi);
 }
 
-static u32 read_burst(struct pmc_hw *hw, void *arg)
+/* No lock covers a bank register, so it is away for this one counter only. */
+static void fetch_cell(struct pmc_hw *hw, struct pmc_cell *cell)
 {
-	struct pmc_cell *cell = hw->cells->cell;
-	unsigned int n = hw->cells->n, left = 0, i;
-	struct pmc_reading *reading = arg;
+	const struct pmc_bank_desc *bank = hw->blocks[cell->block].bank;
+	u32 found;
+
+	if (!bank) {
+		fetch_words(hw, cell);
+		return;
+	}
+
+	found = pmc_read(hw, cell->xcc, bank->reg);
+	if (found == U32_MAX) {
+		cell->lo = U32_MAX;
+		cell->hi = U32_MAX;
+		return;
+	}
+	pmc_write(hw, cell->xcc, bank->reg,
+		  (found & ~bank->mask) | pmc_field(bank->mask, cell->bank));
+	fetch_words(hw, cell);
+	pmc_write(hw, cell->xcc, bank->reg, found);
+}
+
+/* Fetch as many of an XCC's runs as there is room for.  Returns whether there was any. */
+static bool fetch_xcc(struct pmc_hw *hw, struct pmc_reading *reading, unsigned int xcc)
+{
+	struct pmc_cells *cells = hw->cells;
+	unsigned int end = cells->xcc_start[xcc + 1];
+	unsigned int i = find_next_bit(reading->wanted, end, cells->xcc_start[xcc]);
+	bool any = false;
+
+	while (i < end) {
+		unsigned int length = run_length(hw, reading, i, end);
+		struct pmc_cell *first = &cells->cell[i];
+
+		/* The one more read, and the writes, are for the index or for a bank register. */
+		if (!pmc_has_room(hw, xcc, 2 * length + 1 + PMC_WITNESS_READS, 2))
+			break;
+
+		if (is_steered(first))
+			pmc_steer_afresh(hw, xcc, cell_index(hw, first));
+		else
+			pmc_steer(hw, xcc, PMC_INDEX_BROADCAST);
+		for (; length--; i = find_next_bit(reading->wanted, end, i + 1)) {
+			cells->cell[i].leads_run = &cells->cell[i] == first;
+			fetch_cell(hw, &cells->cell[i]);
+			__set_bit(i, cells->fetched);
+		}
+		if (is_steered(first))
+			pmc_fetch(hw, xcc, hw->shape.arch->index_reg, &first->index_after);
+		any = true;
+	}
+
+	if (any)
+		pmc_witness_fetch(hw, xcc);
+	return any;
+}
+
+static u32 take_value(struct pmc_hw *hw, struct pmc_cell *cell)
+{
+	const struct pmc_block_desc *desc = hw->blocks[cell->block].desc;
+	u64 now = pmc_counter_value(desc, cell->lo, cell->hi);
+	u64 stamp = hw->cells->latched[cell->xcc];
+	bool fresh_start;
+
+	fresh_start = !cell->stamp || stamp - cell->stamp > pmc_cells_max_age(hw, desc) ||
+		      hw->cells->traits[cell->block][cell->slot].level;
+	if (pmc_counter_is_full(desc, now) ||
+	    (!fresh_start && pmc_counter_fell(desc, cell->value, now)))
+		return pmc_owner_blame(hw, cell->xcc);
+
+	if (now)
+		hw->findings.seen[cell->block] |= BIT(cell->slot);
+	cell->value = fresh_start ? now : cell->value + pmc_counter_rise(desc, cell->value, now);
+	cell->stamp = stamp;
+	return 0;
+}
+
+/* A read that fails gives all ones.  The value is latched, so a true LO repeats. */
+static bool lo_needs_repeating(struct pmc_cell *cell)
+{
+	cell->lo_doubted = cell->lo == U32_MAX && cell->hi != U32_MAX && !cell->lo_doubted;
+	return cell->lo_doubted;
+}
+
+static u32 take_values(struct pmc_hw *hw, struct pmc_reading *reading)
+{
+	struct pmc_cells *cells = hw->cells;
+	bool moved = false;
+	unsigned int i;
+	u32 gap;
+
+	for_each_set_bit(i, cells->fetched, cells->n) {
+		struct pmc_cell *cell = &cells->cell[i];
+
+		/* Firmware steers without amdgpu's locks, and may share the index with us. */
+		if (cell->leads_run)
+			moved = is_steered(cell) && cell->index_after != cell_index(hw, cell);
+		if (moved)
+			hw->findings.features |= AMDGPU_PMC_FEATURE_SHARED_INDEX;
+
+		if (moved || lo_needs_repeating(cell)) {
+			if (!reading->retries--)
+				return AMDGPU_PMC_GAP_FAULT;
+			continue;
+		}
+
+		gap = take_value(hw, cell);
+		if (gap)
+			return gap;
+		__clear_bit(i, reading->wanted);
+	}
+	return 0;
+}
+
+static u32 read_round(struct pmc_hw *hw, struct pmc_reading *reading)
+{
+	unsigned long stale = 0, touched = 0;
+	unsigned int xcc;
 	u32 gap;
 
 	if (!hw->counting)
 		return hw->trouble;
 
-	for (i = find_first_bit(reading->wanted, n); i < n;
-	     i = find_next_bit(reading->wanted, n, i)) {
-		unsigned int next = find_next_bit(reading->wanted, n, i + 1);
-		bool check;
+	for_each_set_bit(xcc, &reading->xccs, PMC_MAX_XCCS)
+		if (hw->cells->latched[xcc] <= reading->after)
+			stale |= BIT(xcc);
+	gap = stale ? pmc_witness_latch(hw, stale) : 0;
+	if (gap)
+		return gap;
 
-		if (!left) {
-			unsigned int fit = room(hw, reading, &cell[i]);
+	bitmap_zero(hw->cells->fetched, hw->cells->n);
+	for_each_set_bit(xcc, &reading->xccs, PMC_MAX_XCCS)
+		if (fetch_xcc(hw, reading, xcc))
+			touched |= BIT(xcc);
+	return pmc_flush(hw) ?: pmc_witness_confirm(hw, touched) ?: take_values(hw, reading);
+}
 
-			/* Ending a burst in the middle of a run would steer there twice. */
-			left = run_length(hw, reading, i);
-			if (left > fit && (!fit || hw->burst.accesses))
-				return 0;
-			left = min(left, fit);
-			pmc_steer(hw, cell[i].xcc, cell_index(hw, &cell[i]));
-		}
-
-		/*
-		 * Checking every run makes a large reading a tenth longer, so once the
-		 * index has proved steady, a sample checks it once per XCC.
-		 */
-		check = !--left && (reading->direct || !index_is_steady(hw) || next == n ||
-				    cell[next].xcc != cell[i].xcc);
-		__clear_bit(i, reading->wanted);
-		gap = read_cell(hw, reading, &cell[i], check);
-		if (gap)
-			return gap;
-	}
-	return 0;
+static bool is_done(const struct pmc_hw *hw, const struct pmc_reading *reading)
+{
+	return bitmap_empty(reading->wanted, hw->cells->n);
 }
 
 static u32 direct_burst(struct pmc_hw *hw, void *reading)
 {
-	return latch_burst(hw, reading) ?: read_burst(hw, reading);
+	u32 gap = 0;
+
+	while (!gap && !is_done(hw, reading))
+		gap = read_round(hw, reading);
+	return gap;
 }
 
 /* Returns 0 or an AMDGPU_PMC_GAP_*.  Either way the cells' stamps tell what was read. */
@@ -340,18 +264,30 @@ u32 pmc_reading_run_direct(struct pmc_hw *hw, struct pmc_reading *reading)
 	return reading->xccs ? pmc_burst_direct(hw, direct_burst, reading) : 0;
 }
 
+static u32 round_burst(struct pmc_hw *hw, void *reading)
+{
+	return read_round(hw, reading);
+}
+
+/* Another profiler has had time to restart the counters since the latch. */
+static u32 last_burst(struct pmc_hw *hw, void *arg)
+{
+	const struct pmc_reading *reading = arg;
+
+	/* This puts off the worker's check, however long the reading took. */
+	pmc_stamp(hw);
+	return hw->counting ? pmc_owner_check(hw, reading->xccs, 0) : hw->trouble;
+}
+
 /* The same in process context, with the GPU's mutex held. */
 u32 pmc_reading_run(struct pmc_hw *hw, struct pmc_reading *reading)
 {
-	u32 gap;
+	u32 gap = 0;
 
 	if (!reading->xccs)
 		return 0;
 
-	gap = pmc_burst(hw, latch_burst, reading);
-	while (!gap && !bitmap_empty(reading->wanted, hw->cells->n))
-		gap = pmc_burst(hw, read_burst, reading);
-
-	/* Another profiler has had time to restart the counters since the latch. */
-	return gap ?: pmc_burst(hw, check_burst, reading);
+	while (!gap && !is_done(hw, reading))
+		gap = pmc_burst(hw, round_burst, reading);
+	return gap ?: pmc_burst(hw, last_burst, reading);
 }

@@ -11,7 +11,7 @@ struct pmc_reading {
 	unsigned long *wanted;		/* cells still to read */
 	unsigned long xccs;		/* that have any */
 	u64 after;			/* a latch is good if its stamp is later */
-	bool direct;
+	unsigned int retries;		/* how many more times a cell may be read again */
 };
 
 /*

@@ -2,7 +2,7 @@
 /* Which instances of each block a GPU has, and how each one is addressed. */
 #include <linux/minmax.h>
 
-#include "burst.h"
+#include "access.h"
 #include "topology.h"
 
 static bool in_engine(const struct pmc_block_desc *desc)
@@ -113,7 +113,7 @@ u32 pmc_topology_index(const struct pmc_shape *shape, const struct pmc_block *bl
 		       unsigned int inst)
 {
 	struct pmc_place at = pmc_topology_place(block, inst);
-	unsigned int per_sh = block->units / shape->shs;
+	unsigned int per_sh = block->units / shape->shs, sh, unit;
 
 	if ((block->desc->flags & PMC_BLOCK_OWN_REGS) || pmc_block_per_xcc(block) == 1)
 		return PMC_INDEX_BROADCAST;
@@ -125,8 +125,11 @@ u32 pmc_topology_index(const struct pmc_shape *shape, const struct pmc_block *bl
 		return PMC_INDEX(at.se, at.unit, 0) | PMC_INDEX_ALL_UNITS;
 	case PMC_SCOPE_CU:
 	case PMC_SCOPE_RB:
-		return PMC_INDEX(at.se, at.unit / per_sh, at.unit % per_sh) |
-		       (shape->shs == 1 ? PMC_INDEX_ALL_SHS : 0);
+		sh = at.unit / per_sh;
+		unit = at.unit % per_sh;
+		if (block->packed)
+			unit = hweight32(shape->cu_mask[at.xcc][at.se][sh] & (BIT(unit) - 1));
+		return PMC_INDEX(at.se, sh, unit) | (shape->shs == 1 ? PMC_INDEX_ALL_SHS : 0);
 	default:
 		return PMC_INDEX(0, 0, at.unit) | PMC_INDEX_ALL_SES | PMC_INDEX_ALL_SHS;
 	}

@@ -8,6 +8,7 @@
 
 #define PMC_N_BLOCKS		__AMDGPU_PMC_BLOCK_COUNT
 #define PMC_MAX_INSTANCES	512
+#define PMC_ALL_XCCS		GENMASK(PMC_MAX_XCCS - 1, 0)
 #define PMC_MAX_UNITS		AMDGPU_PMC_UNIT_MASK_BITS
 
 /* A block as this GPU has it.  Instance numbers are (xcc * ses + se) * units + unit. */
@@ -18,6 +19,7 @@ struct pmc_block {
 	unsigned int xccs;
 	unsigned int ses;
 	unsigned int units;
+	bool packed;				/* CUs are steered to by rank, not position */
 	DECLARE_BITMAP(present, PMC_MAX_INSTANCES);
 };
 

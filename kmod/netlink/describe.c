@@ -51,7 +51,12 @@ static int put_topology(struct sk_buff *skb, struct pmc_gpu *gpu)
 	    nla_put_u32(skb, AMDGPU_PMC_A_CU_POSITIONS, shape->cu_positions) ||
 	    nla_put_u32(skb, AMDGPU_PMC_A_CUS, pmc_topology_cus(shape)) ||
 	    nla_put_u32(skb, AMDGPU_PMC_A_RBS, shape->rbs) ||
-	    nla_put_u32(skb, AMDGPU_PMC_A_FEATURES, READ_ONCE(gpu->hw.perfmon.features) | queues))
+	    nla_put_u32(skb, AMDGPU_PMC_A_FEATURES, pmc_hw_features(&gpu->hw) | queues) ||
+	    nla_put_u32(skb, AMDGPU_PMC_A_LATCH_TIME,
+			READ_ONCE(gpu->hw.findings.latch_us) * NSEC_PER_USEC))
+		return -EMSGSIZE;
+	if (gpu->hw.selftest.reason[0] &&
+	    nla_put_string(skb, AMDGPU_PMC_A_SELF_TEST, gpu->hw.selftest.reason))
 		return -EMSGSIZE;
 
 	pmc_for_each_block(block, gpu->hw.blocks)

@@ -144,9 +144,12 @@ static int open_event(struct pmc_gpu *gpu, struct pmc_event *event, int via)
 
 	event->group = group;
 	pmc_group_add(&group->base, &event->claim);
-	err = pmc_group_check(&group->base, &event->claim) ?: pmc_sched_wake(&gpu->sched);
+	err = pmc_group_check(&group->base, &event->claim) ?: pmc_sched_wake(&gpu->sched) ?:
+	      pmc_sched_admit(&gpu->sched, &event->claim);
 	if (err) {
 		unlink_event(event);
+		if (!pmc_sched_has_groups(&gpu->sched))
+			pmc_sched_sleep(&gpu->sched);
 		return err;
 	}
 

@@ -227,13 +227,10 @@ static void audit(struct pmc_sched *sched)
 {
 	unsigned long flags = pmc_hw_lock(sched->hw);
 	/* A latch is stamped, and comes with a check of its own. */
-	bool due = sched->hw->counting &&
-		   (sched->hw->suspect || ktime_get_ns() > sched->hw->stamp + AUDIT_NS);
+	bool due = sched->hw->counting && ktime_get_ns() > sched->hw->stamp + AUDIT_NS;
 
-	if (due) {
-		sched->hw->suspect = false;
+	if (due)
 		pmc_stamp(sched->hw);
-	}
 	pmc_hw_unlock(sched->hw, flags);
 
 	if (due)
@@ -325,6 +322,8 @@ void pmc_sched_unbar(struct pmc_sched *sched, u32 gap)
 	unsigned long flags = pmc_hw_lock(sched->hw);
 
 	sched->barred &= ~gap;
+	if (gap == AMDGPU_PMC_GAP_SUSPEND && !sched->hw->counting)
+		pmc_hw_test_again(sched->hw);
 	pmc_hw_unlock(sched->hw, flags);
 
 	if (!may_count(sched))
@@ -349,6 +348,20 @@ bool pmc_sched_has_groups(struct pmc_sched *sched)
 int pmc_sched_wake(struct pmc_sched *sched)
 {
 	return pmc_hw_wake(sched->hw);
+}
+
+/*
+ * Returns -EOPNOTSUPP if the GPU, which is awake, has failed its self-test for
+ * @claim's block.  One that cannot be tested now will be before it counts.
+ */
+int pmc_sched_admit(struct pmc_sched *sched, const struct pmc_claim *claim)
+{
+	if (may_count(sched) && pmc_hw_test_is_due(sched->hw)) {
+		notice_upheaval(sched);
+		if (may_reprogram(sched, NULL))
+			pmc_hw_test(sched->hw);
+	}
+	return pmc_hw_can_count(sched->hw, claim->counters.desc) ? 0 : -EOPNOTSUPP;
 }
 
 /* After the last group, or before unbind.  Leaves no timer, thread or power reference. */

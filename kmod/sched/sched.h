@@ -68,6 +68,7 @@ void pmc_sched_kick(struct pmc_sched *sched);
 
 /* With the GPU's mutex held. */
 int pmc_sched_wake(struct pmc_sched *sched);
+int pmc_sched_admit(struct pmc_sched *sched, const struct pmc_claim *claim);
 void pmc_sched_sleep(struct pmc_sched *sched);
 bool pmc_sched_has_groups(struct pmc_sched *sched);
 void pmc_sched_place(struct pmc_sched *sched, struct pmc_group *group);

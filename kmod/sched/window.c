@@ -37,7 +37,8 @@ static u32 current_gap(const struct pmc_claim *claim)
 		return AMDGPU_PMC_GAP_SLOTS;
 	if (misses_waves(claim, sched->hw->stamp))
 		return AMDGPU_PMC_GAP_QUEUES;
-	return sched->hw->suspect ? AMDGPU_PMC_GAP_FAULT : AMDGPU_PMC_GAP_LOCK;
+	return pmc_hw_can_count(sched->hw, claim->counters.desc) ? AMDGPU_PMC_GAP_LOCK :
+								   AMDGPU_PMC_GAP_FAULT;
 }
 
 /* Harvest before switching off. */
@@ -92,6 +93,10 @@ bool pmc_window_advance(struct pmc_claim *claim, u64 after)
 
 	if (total.last - window->first > pmc_cells_max_age(sched->hw, claim->counters.desc))
 		pmc_window_drop(claim, AMDGPU_PMC_GAP_LOCK);
+
+	/* A gap would mark a whole sample, whose reader can tell this from the zero itself. */
+	if (!total.proven || (total.may_need_packet && !claim->group->on_request))
+		pmc_window_drop(claim, AMDGPU_PMC_GAP_UNPROVEN);
 
 	if (window->open) {
 		/* Only a level can fall.  It counts by how much it has risen. */

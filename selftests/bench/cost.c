@@ -24,15 +24,8 @@
 #define MAX_GPUS	8
 #define MAX_CLIENTS	64
 
-/* Longer than any bound lets LO alone be trusted (2^32 cycles at 4 GHz), and between audits. */
-#define SLOW_INTERVAL_US	1600000
-
-/*
- * The module's once-a-second audit may fall inside a measurement, and a busy host
- * may turn a quick sample into a slow one.  Both only add, so keep the least.
- */
-#define SLOW_TRIES	3
-#define QUICK_TRIES	8
+/* The module's once-a-second audit may fall inside a measurement.  It adds, so keep the least. */
+#define TRIES		3
 
 #define SYS_ENTER_ID	"/sys/kernel/tracing/events/raw_syscalls/sys_enter/id"
 
@@ -71,7 +64,7 @@ static struct accesses lap(void)
 
 	for (unsigned int i = 0; i < n_gpus; i++) {
 		now.reads += board_stat(boards[i], "reads");
-		now.writes += board_stat(boards[i], "writes");
+		now.writes += board_stat(boards[i], "writes") + board_stat(boards[i], "doorbells");
 	}
 	since = (struct accesses){ now.reads - before.reads, now.writes - before.writes };
 	before = now;
@@ -128,12 +121,11 @@ static void sample_all(void)
 		pthread_join(threads[i], NULL);
 }
 
-static struct accesses cheapest_sample(unsigned int interval_us, unsigned int tries)
+static struct accesses cheapest_sample(void)
 {
 	struct accesses least = { }, cost;
 
-	while (tries--) {
-		usleep(interval_us);
+	for (int i = 0; i < TRIES; i++) {
 		lap();
 		sample_all();
 		cost = lap();
@@ -200,7 +192,6 @@ static struct accesses join(void)
 
 	check(group_open(&group, &machine.gpus[first_gpu], &event, 1, AMDGPU_PMC_CLASS_ORDINARY),
 	      "open");
-	usleep(SLOW_INTERVAL_US);
 	lap();
 	check(group_sample(group, samplers[0].netlink), "sample");
 	cost = lap();
@@ -208,19 +199,10 @@ static struct accesses join(void)
 	return cost;
 }
 
-/* The module probes a GPU when it first counts, and checks more until it has seen some work. */
+/* The module tests the whole GPU when it first counts, and less of it afterwards. */
 static void warm_up(void)
 {
-	struct gpu gpu;
-
 	start(&samplers[0]);
-	for (unsigned int i = 0; i < n_gpus; i++) {
-		do {
-			board_work(boards[i], 1);
-			check(group_sample(samplers[0].groups[i], machine.netlink), "sample");
-			check(netlink_get_gpu(machine.netlink, first_gpu + i, &gpu), "features");
-		} while (!(gpu.features & AMDGPU_PMC_FEATURE_STEADY_INDEX));
-	}
 	stop(&samplers[0]);
 }
 
@@ -235,11 +217,17 @@ static void print_module_stats(void)
 
 static void measure_everything(void)
 {
+	struct group *idle;
+
+	/* This wakes the GPU, and claims no slot until it is sampled. */
 	lap();
+	check(group_open(&idle, &machine.gpus[first_gpu], passes[0]->events, 1,
+			 AMDGPU_PMC_CLASS_ORDINARY), "open");
+	print("wake", lap());
 	start(&samplers[0]);
+	group_close(idle);
 	print("start", lap());
-	print("sample", cheapest_sample(SLOW_INTERVAL_US, SLOW_TRIES));
-	print("quick_sample", cheapest_sample(0, QUICK_TRIES));
+	print("sample", cheapest_sample());
 	printf("floor %lu\n", floor_of_sample());
 	printf("system_calls %lu\n", system_calls_of_sample());
 	printf("join %lu\n", total(join()));
@@ -254,7 +242,7 @@ static void measure_sample(void)
 {
 	for (unsigned int i = 0; i < n_clients; i++)
 		start(&samplers[i]);
-	print("sample", cheapest_sample(SLOW_INTERVAL_US, SLOW_TRIES));
+	print("sample", cheapest_sample());
 }
 
 static void prepare(struct spec *spec, unsigned int pass)

@@ -11,9 +11,10 @@ run pmcctl doctor -o report -- sh -c 'echo secret-output; ./secret-project'
 is "with -o nothing goes to standard output" "$out" ""
 out=$(tr -s ' ' <report)
 verdict "a sound GPU passes, beside the exporter" 0 '0 failed, 0 warned, [0-9] skipped$'
-for check in clocks 'ratios TCC_CYCLE is 16.000 and SQ_CYCLES 4.000' tca timer \
+for check in 'self-test counters are reached from the CPU' clocks \
+	'ratios TCC_CYCLE is 16.000 and SQ_CYCLES 4.000' timer \
 	'width counters have at least 3[3-9] bits' "hits .* $(expect tcc req_sum sum 1000) in all" \
-	'instances TA_TA_BUSY .* 304 of 304' opt-in 'gating SQ_WAVES counts only' spi-slots readback; do
+	opt-in 'gating SQ_WAVES counts only' readback; do
 	like "ok: ${check%% *}" "$out" "^ok gpu0 $check"
 done
 verdict "it answers what has no wrong answer" 0 \
@@ -23,7 +24,7 @@ stop "$server"
 
 gpuwork set perf_clock=2
 doctor --only clocks -- gpuwork
-verdict "a perfmon clock that stays gated" 1 'FAIL gpu0 clocks'
+verdict "a perfmon clock that stays gated" 1 'FAIL gpu0 self-test'
 gpuwork defaults
 
 doctor --only work,rocprofv3

@@ -93,6 +93,17 @@ TEST_F(reset, is_marked_and_counting_resumes)
 	EXPECT_TRUE(client_counts(eager));
 }
 
+TEST_F(reset, has_the_whole_chip_tested_again)
+{
+	struct client *c = client_simple(&rig, 0, 0);
+
+	ASSERT_NE(NULL, c);
+	client_close(c);
+	board_set(rig.board, "dead_xccs", 1 << (rig.info->xccs - 1));
+	ASSERT_EQ(0, amdgpu_reset(rig.info->address));
+	EXPECT_EQ(-EOPNOTSUPP, client_add(c, ONE("TCC", plain(0), 0)));
+}
+
 RIG_FIXTURE(partition);
 
 TEST_F(partition, a_switch_is_marked_and_keeps_the_numbering)

@@ -148,8 +148,10 @@ TEST_F(cpu, an_event_opened_on_any_cpu_joins_the_group)
 	ASSERT_EQ(0, event_parse(&event, "%s/event=%u,on_request=%u/", rig_pmu(&rig, "TCC"),
 				 plain(0), variant->flags & CLIENT_ON_REQUEST));
 	for (event.cpu = 0; event.cpu < cpu_count(); event.cpu++) {
+		/* The same event through a second CPU would be refused. */
+		event.attr.config1 = AMDGPU_PMC_FIELD(INST, event.cpu);
 		ASSERT_EQ(0, group_add_event(&c->group, &event));
-		c->event[event.cpu] = ONE("TCC", plain(0), 0);
+		c->event[event.cpu] = ONE("TCC", plain(0), event.cpu);
 	}
 	ASSERT_EQ(0, client_start(c));
 	EXPECT_TRUE(client_counts(c));

@@ -107,7 +107,8 @@ TEST_F(idle, a_direct_read_touches_only_its_own_counter)
 	reads = board_stat(rig.board, "counter_reads");
 	ASSERT_EQ(0, client_read(c));
 	ASSERT_EQ(0, group_read(&large->group));
-	EXPECT_GE(2, board_stat(rig.board, "counter_reads") - reads);
+	/* Its two words, and those of the witness before and after. */
+	EXPECT_GE(6, board_stat(rig.board, "counter_reads") - reads);
 }
 
 TEST_HARNESS_MAIN

@@ -80,12 +80,14 @@ static int find_select(const struct board_slot *slots, uint32_t select)
 
 /* Slot numbers are a free choice, but an accumulator follows its level. */
 static bool instance_agrees(const struct board_slot *amd, const struct board_slot *ours,
-			    unsigned int hires)
+			    unsigned int hires, uint32_t clock)
 {
 	for (int slot = 0; slot < STREAM_MAX_SLOTS; slot++) {
 		int mine = find_select(ours, amd[slot].select);
 
-		if (ours[slot].lo_read && find_select(amd, ours[slot].select) < 0)
+		/* Beyond AMD's counters the module reads a clock, as its witness. */
+		if (ours[slot].lo_read && find_select(amd, ours[slot].select) < 0 &&
+		    ours[slot].select != clock)
 			return false;
 		if (ours[slot].hi_read && !ours[slot].lo_read)
 			return false;
@@ -98,6 +100,14 @@ static bool instance_agrees(const struct board_slot *amd, const struct board_slo
 			return false;
 	}
 	return true;
+}
+
+/* GRBM_COUNT, TCC_CYCLE or TCA_CYCLE. */
+static uint32_t clock_select(unsigned int id)
+{
+	if (id == AMDGPU_PMC_BLOCK_TCC || id == AMDGPU_PMC_BLOCK_TCA)
+		return 1;
+	return id == AMDGPU_PMC_BLOCK_GRBM ? 0 : UINT32_MAX;
 }
 
 /* Returns how many instances differ. */
@@ -113,7 +123,8 @@ static unsigned int compare_block(const struct stream *amd, unsigned int id, uns
 			continue;
 		for (unsigned int slot = 0; slot < shape.slots; slot++)
 			ours[slot] = board_slot(rig.board, block_name(id), i, slot);
-		if (instance_agrees(amd->slot[id][i], ours, id == AMDGPU_PMC_BLOCK_SQ ? hires : 0) ||
+		if (instance_agrees(amd->slot[id][i], ours, id == AMDGPU_PMC_BLOCK_SQ ? hires : 0,
+				    clock_select(id)) ||
 		    wrong++)
 			continue;
 		for (unsigned int slot = 0; slot < shape.slots; slot++)
@@ -175,7 +186,8 @@ static void log_cost(struct __test_metadata *_metadata, const struct stream *amd
 	reads = board_stat(rig.board, "counter_reads") - reads;
 	TH_LOG("%u events; AMD reads %u registers, %u of absent units; the module read %ju",
 	       c->group.n, amd->reads, amd->absent_reads, (uintmax_t)reads);
-	EXPECT_GE(amd->reads - amd->absent_reads, reads);
+	/* The witness takes two reads in each burst of at most 64. */
+	EXPECT_GE((amd->reads - amd->absent_reads) * 11 / 10 + 4 * rig.info->xccs, reads);
 }
 
 TEST_F(amd, same_selects_controls_and_reads)

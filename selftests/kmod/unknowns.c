@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What nobody knows about the silicon, under each answer that the board can
- * give.  The other programs run under the default ones.  Answers that look like
- * an idle GPU from inside the module are for pmcctl doctor, and for its tests.
+ * give.  The other programs run under the default ones.  selftest.c has the answers
+ * that look like an idle GPU, and switches.sh walks them all.
  */
 #include "lib/fixture.h"
 
 #define UNITS	5
 
-/* The module probes the device once, so it is loaded afresh for each answer. */
+/* The module remembers some of what it has found, so it is loaded afresh for each answer. */
 static int answer(const char *name, uint64_t value)
 {
 	board_set(rig.board, name, value);
@@ -119,9 +119,9 @@ TEST_F(unknown, force_en_sees_every_queue_only_if_the_silicon_obeys)
 
 TEST_F(unknown, a_slow_latch_is_waited_for_when_the_parameter_says_so)
 {
-	board_set(rig.board, "latch_delay_us", 500);
 	ASSERT_EQ(0, file_write("1000", PARAMETER_DIR "/latch_delay_us"));
 	COUNTING_CLIENT(c, variant->flags, 0);
+	board_set(rig.board, "latch_delay_us", 500);
 	for (int i = 0; i < 5; i++)
 		EXPECT_TRUE(client_counts(c));
 }

@@ -170,7 +170,7 @@ int cmd_doctor(int argc, char **argv)
 	if (options_parse(&doctor_argp, argc, argv, &o))
 		return EXIT_USAGE;
 
-	/* A signal must not end us while a parameter of the module is changed-> */
+	/* A signal must not end us while a parameter of the module is changed. */
 	if (signals_catch() < 0)
 		return EXIT_FAILURE;
 	d->out = open_report(o.path);

@@ -39,7 +39,12 @@ static void report_stats(struct doctor *d, const struct doctor_gpu *g, const __u
 		report(d, g, VERDICT_OK, "reads", "no read gave an impossible value");
 	}
 
-	if (accesses)
+	/* On the queue's path, the time is spent waiting for batches. */
+	if (stats[AMDGPU_PMC_STAT_BATCHES] > accesses)
+		report(d, g, VERDICT_INFO, "access", "%.2f us for each of %llu batches",
+		       stats[AMDGPU_PMC_STAT_BURST_TIME] / 1e3 / stats[AMDGPU_PMC_STAT_BATCHES],
+		       stats[AMDGPU_PMC_STAT_BATCHES]);
+	else if (accesses)
 		report(d, g, VERDICT_INFO, "access", "%.2f us each, over %llu reads and %llu writes",
 		       stats[AMDGPU_PMC_STAT_BURST_TIME] / 1e3 / accesses,
 		       stats[AMDGPU_PMC_STAT_READS], stats[AMDGPU_PMC_STAT_WRITES]);

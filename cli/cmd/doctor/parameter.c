@@ -15,7 +15,7 @@ static struct {
 	bool changed;
 } parameters[PARAMETER_COUNT] = {
 	[PARAMETER_FORCE_EN] = { .path = PARAMETERS "force_en" },
-	[PARAMETER_LATCH_DELAY] = { .path = PARAMETERS "latch_delay_us" },
+	[PARAMETER_ALL_QUEUES] = { .path = PARAMETERS "all_queues" },
 };
 
 static void parameter_read(enum parameter which, char text[VALUE_SIZE])

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The module's parameters that checks change. */
+/* The module's parameters that checks read or change. */
 #ifndef PMCCTL_DOCTOR_PARAMETER_H
 #define PMCCTL_DOCTOR_PARAMETER_H
 
@@ -7,7 +7,7 @@
 
 enum parameter {
 	PARAMETER_FORCE_EN,
-	PARAMETER_LATCH_DELAY,
+	PARAMETER_ALL_QUEUES,
 	PARAMETER_COUNT,
 };
 

@@ -213,13 +213,35 @@ static bool check_profilers(struct doctor *d, struct doctor_gpu *g)
 	return true;
 }
 
+/* check_profilers() has made the module run it.  Returns whether the GPU can count at all. */
+static bool check_self_test(struct doctor *d, struct doctor_gpu *g)
+{
+	struct gpu now;
+	char *findings;
+
+	if (netlink_get_gpu(d->machine.netlink, g->number, &now))
+		return true;
+
+	findings = explain_self_test(&now);
+	report(d, g, *now.self_test ? VERDICT_FAIL : VERDICT_OK, "self-test", "%s", findings);
+	free(findings);
+	if (*now.self_test)
+		report_bug(d);
+	if ((now.features & AMDGPU_PMC_FEATURE_COUNTS) &&
+	    (now.features & AMDGPU_PMC_FEATURE_CLOCK_STOPS)) {
+		report(d, g, VERDICT_WARN, "idle", "the clocks stop while the GPU is idle");
+		report_cure(d, "divide by seconds, not by GRBM_COUNT: GPUBusy reads too high");
+	}
+	return !*now.self_test || (now.features & AMDGPU_PMC_FEATURE_PROBED);
+}
+
 static void keep_free_gpus(struct doctor *d)
 {
 	unsigned int kept = 0;
 
 	for (struct doctor_gpu *g = d->gpus; g < d->gpus + d->n_gpus; g++) {
 		netlink_get_stats(d->machine.netlink, g->number, g->stats);
-		if (check_profilers(d, g))
+		if (check_profilers(d, g) && check_self_test(d, g))
 			d->gpus[kept++] = *g;
 	}
 	d->n_gpus = kept;

@@ -37,7 +37,9 @@ void trial_open(struct trial *t, struct doctor_gpu *gpu, const char *names)
 	t->reading.counts = xcalloc(t->pass.n_events + 1, sizeof(*t->reading.counts));
 	err = group_open(&t->group, gpu->gpu, t->pass.events, t->pass.n_events,
 			 AMDGPU_PMC_CLASS_PINNED);
-	if (err)
+	if (err == -EOPNOTSUPP)
+		t->trouble = "it needs a block that has failed the self-test";
+	else if (err)
 		t->trouble = err == -EBUSY ? "another client holds the slots" : strerror(-err);
 }
 
@@ -79,7 +81,9 @@ static void trial_sample(struct doctor *d, struct trial *t)
 	t->longest = t->seconds + (clock_now() - group->latched) / 1e9;
 	t->gaps |= group->reading.marks.gaps;
 	if (group->reading.marks.gaps) {
-		t->trouble = "counting was interrupted; run doctor again when the GPU is free";
+		t->trouble = t->gaps == AMDGPU_PMC_GAP_UNPROVEN ?
+			     "the GPU is idle: give doctor a command" :
+			     "counting was interrupted; run doctor again when the GPU is free";
 		return;
 	}
 

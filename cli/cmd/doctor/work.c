@@ -1,26 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Checks that need waves.  The command runs as it is, with its queues opted in,
- * with FORCE_EN instead, and with SPI's events in other slots.  Runs of a real
- * program differ, so only gross differences between them count.
+ * and with FORCE_EN instead.  Runs of a real program differ, so only gross
+ * differences between them count.
  */
-#include "instances.h"
 #include "parameter.h"
+#include "trial.h"
 
 #define WORK_WAIT_MS	1000
 
-#define WORK_NAMES	INSTANCES_NAMES " GRBM_GUI_ACTIVE TCC_HIT[*] TCC_REQ[*] SQ_INSTS_VALU "	\
-			"SPI_CSN_NUM_THREADGROUPS TD_LOAD_WAVEFRONT TCP_TOTAL_ACCESSES"
-/* The module gives slots out in order, so the last two land in slots 4 and 5. */
-#define SPI_NAMES	"SPI_CSN_WINDOW_VALID SPI_CSN_BUSY SPI_RA_REQ_NO_ALLOC "		\
-			"SPI_RA_REQ_NO_ALLOC_CSN SPI_CSN_WAVE SPI_CSN_NUM_THREADGROUPS"
+#define WORK_NAMES	"GRBM_GUI_ACTIVE TCC_HIT[*] TCC_MISS[*] TCC_REQ[*] SQ_WAVES SQ_INSTS_VALU "\
+			"SPI_CSN_WAVE TA_TOTAL_WAVEFRONTS TD_LOAD_WAVEFRONT TCP_TOTAL_ACCESSES"
 
 static const char * const per_block[] = {
 	"TCC_REQ", "SQ_WAVES", "SPI_CSN_WAVE", "TA_TOTAL_WAVEFRONTS", "TD_LOAD_WAVEFRONT",
 	"TCP_TOTAL_ACCESSES",
 };
-
-static const char * const late_slots[] = { "SPI_CSN_WAVE", "SPI_CSN_NUM_THREADGROUPS" };
 
 static bool far_below(__u64 a, __u64 b)
 {
@@ -93,7 +88,10 @@ static bool check_opt_in(struct doctor *d, const struct trial *plain, const stru
 	}
 
 	report(d, opted->gpu, VERDICT_OK, "opt-in", "SQ_WAVES counts under pmcctl hold");
-	if (trial_usable(d, plain, "gating"))
+	if (parameter_get(PARAMETER_ALL_QUEUES) &&
+	    !far_below(trial_total(plain, "SQ_WAVES"), trial_total(opted, "SQ_WAVES")))
+		report(d, opted->gpu, VERDICT_SKIP, "gating", "the module opts every queue in");
+	else if (trial_usable(d, plain, "gating"))
 		check_gates(d, plain, opted);
 	return true;
 }
@@ -128,26 +126,6 @@ static void check_force_en(struct doctor *d, const struct trial *plain, const st
 		report_cure(d, "load amdgpu_pmc without force_en, and use pmcctl hold");
 }
 
-static void check_spi_slots(struct doctor *d, const struct trial *opted, const struct trial *late)
-{
-	if (!trial_total(opted, late_slots[0]) || !trial_usable(d, late, "spi-slots"))
-		return;
-
-	for (size_t i = 0; i < ARRAY_SIZE(late_slots); i++) {
-		__u64 first = trial_total(opted, late_slots[i]);
-		__u64 then = trial_total(late, late_slots[i]);
-
-		if (!far_below(then, first))
-			continue;
-		report(d, late->gpu, VERDICT_FAIL, "spi-slots",
-		       "%s is %llu in slot %zu, and %llu in slot %zu", late_slots[i], first, i, then,
-		       i + 4);
-		report_cure(d, "count at most four SPI events at once, and file a bug");
-		return;
-	}
-	report(d, late->gpu, VERDICT_OK, "spi-slots", "slots 4 and 5 count like slots 0 and 1");
-}
-
 /* The slots are given back, for the next. */
 static struct trial *measure(struct doctor *d, const char *names, enum trial_load load)
 {
@@ -168,7 +146,6 @@ static void check_traffic(struct doctor *d, const struct trial *t)
 		return;
 	}
 	check_hits(d, t);
-	check_instances(d, t);
 }
 
 static void keep_for_comparison(struct doctor *d, const struct trial *trials)
@@ -184,7 +161,7 @@ static void keep_for_comparison(struct doctor *d, const struct trial *trials)
 /* @plain ran with force_en off if @can_force. */
 static void check_waves(struct doctor *d, const struct trial *plain, bool can_force)
 {
-	struct trial *opted, *forced = NULL, *late;
+	struct trial *opted, *forced = NULL;
 
 	/* The parameter applies when selects change, so each run has some that the last lacked. */
 	if (can_force && parameter_set(PARAMETER_FORCE_EN, 1)) {
@@ -193,7 +170,6 @@ static void check_waves(struct doctor *d, const struct trial *plain, bool can_fo
 	}
 	opted = measure(d, WORK_NAMES, TRIAL_OPTED_IN);
 	parameter_restore(PARAMETER_FORCE_EN);
-	late = measure(d, SPI_NAMES, TRIAL_OPTED_IN);
 
 	for (unsigned int i = 0; i < d->n_gpus; i++) {
 		check_traffic(d, &opted[i]);
@@ -201,12 +177,10 @@ static void check_waves(struct doctor *d, const struct trial *plain, bool can_fo
 		    !check_opt_in(d, &plain[i], &opted[i]))
 			continue;
 		check_force_en(d, &plain[i], &opted[i], forced ? &forced[i] : NULL);
-		check_spi_slots(d, &opted[i], &late[i]);
 	}
 	keep_for_comparison(d, opted);
 
 	trials_free(d, forced);
-	trials_free(d, late);
 	trials_free(d, opted);
 }
 

@@ -22,6 +22,7 @@ static const struct {
 	[REASON_FOREIGN] = { "foreign", AMDGPU_PMC_GAP_FOREIGN },
 	[REASON_LIMITER] = { "limiter", AMDGPU_PMC_GAP_LIMITER },
 	[REASON_FAULT] = { "fault", AMDGPU_PMC_GAP_FAULT },
+	[REASON_UNPROVEN] = { "unproven", AMDGPU_PMC_GAP_UNPROVEN },
 	[REASON_QUEUES] = { "queues", AMDGPU_PMC_GAP_QUEUES },
 	[REASON_SLOTS] = { "slots", AMDGPU_PMC_GAP_SLOTS },
 	[REASON_REPROGRAM] = { "reprogram", AMDGPU_PMC_GAP_REPROGRAM },

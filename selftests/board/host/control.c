@@ -119,10 +119,12 @@ static u64 execute(struct gpu *gpu, enum control_op op, const u64 *args)
 		if (args[0] >= SWITCHES || args[1] > switch_infos[args[0]].max)
 			return CONTROL_ERROR;
 		perfmon_set(pm, args[0], args[1]);
+		queues_catch_up(gpu);
 		return 0;
 	case OP_DEFAULTS:
 		perfmon_defaults(pm);
 		perfmon_set(pm, SW_IDLE_CLOCKS, !args[0]);
+		queues_catch_up(gpu);
 		return 0;
 	case OP_FORGET:
 		perfmon_forget(pm);

@@ -253,9 +253,11 @@ const struct arch arch_gfx90a = {
 const struct arch arch_gfx942 = {
 	.name = "gfx942", .blocks = mi300_blocks, .events = gfx942_events, GFX9,
 	.has_vmid_mask = true, .perf_clk_override = RLC_CGTT_MGCG_OVERRIDE,
+	.rlc_perfmon_clk_hidden = true,
 };
 
 const struct arch arch_gfx950 = {
 	.name = "gfx950", .blocks = mi300_blocks, .events = gfx950_events, GFX9,
 	.has_vmid_mask = true, .perf_clk_override = RLC_CGTT_MGCG_OVERRIDE,
+	.rlc_perfmon_clk_hidden = true,
 };

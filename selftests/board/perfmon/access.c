@@ -61,7 +61,10 @@ static struct counter *read_counter_at(struct perfmon *pm, const struct access *
 	if (a->who == BY_CPU && !pm->switches[SW_INDEX_NOISE] && !pm->switches[SW_SHARED_INDEX] &&
 	    (a->role.kind != ROLE_SELECT || (a->index & INDEX_BROADCAST) != INDEX_BROADCAST) &&
 	    /* Nothing but their selects can tell a driver which GL2Cs a gfx12 part has. */
-	    (a->role.kind != ROLE_SELECT || a->role.block != GL2C))
+	    (a->role.kind != ROLE_SELECT || a->role.block != GL2C) &&
+	    /* Or how an older part numbers its CUs.  aqlprofile reads every position there. */
+	    (a->role.kind != ROLE_SELECT || a->bank->block->scope != PER_CU ||
+	     pm->part->arch->rdna))
 		violation(pm, "read of an absent %s on XCC %u, at index %#010x",
 			  block_names[a->role.block], a->xcc, a->index);
 
@@ -136,6 +139,12 @@ static u32 read_register(struct perfmon *pm, const struct access *a, u32 reg)
 	case ROLE_CONTROL:
 		if (a->role.set == BOARD_GRBM_GFX_INDEX)
 			return a->index;
+		if (a->role.set == BOARD_RLC_PERFMON_CLK_CNTL && !pm->flushing &&
+		    pm->part->arch->rlc_perfmon_clk_hidden)
+			violation(pm, "read of register %#x, which this chip's header lacks", reg);
+		if (a->role.set == BOARD_CP_PERFMON_CNTL && pm->switches[SW_STREAMING] &&
+		    pm->switches[SW_READBACK])
+			return PERFMON_STREAMS;
 		return pm->switches[SW_READBACK] ? xcc->controls[a->role.set] : 0;
 	case ROLE_SELECT:
 		return read_select(pm, a);
@@ -157,12 +166,15 @@ static void write_select(struct perfmon *pm, const struct access *a, u32 value)
 {
 	const struct domain_state *domain = domain_of(pm, a);
 	const struct board_shape *shape = &a->bank->shape;
+	unsigned int selector = value & block_event_mask(a->bank->block, a->role.set);
+	bool too_late = domain->state != STATE_RESET && !pm->switches[SW_LIVE_SELECT];
 	unsigned int per_xcc = shape->ses * shape->units;
 
 	if (a->who == BY_CPU) {
 		pm->stats[STAT_SELECT_WRITES]++;
-		if (domain->state != STATE_RESET && !domain->cpu_holds_reset &&
-		    !pm->switches[SW_LIVE_SELECT])
+		/* Selecting a clock is how a driver finds out whether this works. */
+		if (too_late && !domain->cpu_holds_reset &&
+		    arch_event(pm->part->arch, a->role.block, selector)->kind != EVENT_CLOCK)
 			violation(pm, "select of %s slot %u on XCC %u written in state %u",
 				  block_names[a->role.block], slot_of(a), a->xcc, domain->state);
 	}
@@ -174,7 +186,9 @@ static void write_select(struct perfmon *pm, const struct access *a, u32 value)
 					    a->role.set))
 			continue;
 		counter->select = value;
-		counter->selector = value & block_event_mask(a->bank->block, a->role.set);
+		counter->pending = too_late;
+		if (!too_late)
+			counter->selector = selector;
 		if (a->who == BY_CPU)
 			counter->marks |= SLOT_WRITTEN;
 	}
@@ -197,6 +211,9 @@ static void write_control(struct perfmon *pm, const struct access *a, u32 value)
 {
 	if (a->who == BY_CPU && pm->part->arch->rdna)
 		rules_check_control(pm, a->role.set, value);
+	if (a->role.set == BOARD_CP_PERFMON_CNTL && pm->switches[SW_STREAMING] &&
+	    pm->switches[SW_READBACK])
+		violation(pm, "write of the state of XCC %u, whose counters stream", a->xcc);
 	pm->xccs[a->xcc].controls[a->role.set] = value;
 	if (a->role.set == BOARD_CP_PERFMON_CNTL)
 		counting_command(pm, a->who, a->xcc, DOMAIN_CP, value);

@@ -89,6 +89,8 @@ static bool is_running(const struct perfmon *pm, const struct cursor *at)
 
 	if (domain->state != STATE_COUNT || !has_clock(pm, at) || !slot_works(pm, at))
 		return false;
+	if (pm->switches[SW_DEAD_XCCS] & BIT(at->xcc))
+		return false;
 	if (domain->starter == BY_CPU && !pm->switches[SW_CPU_START] && fault_applies(pm, block))
 		return false;
 	if (!pm->switches[SW_MINOR_BLOCKS] && !pm->part->arch->rdna && is_minor(at))
@@ -209,6 +211,15 @@ static u64 dispatch_cycles(const struct perfmon *pm, const struct load *load,
 	return load->nsec * pm->switches[SW_CLOCK_MHZ] / NSEC_PER_USEC + 3000;
 }
 
+/* The command processor of @xcc is busy for some cycles, in which nothing else happens. */
+void perfmon_wake(struct perfmon *pm, unsigned int xcc, u64 cycles)
+{
+	if (!pm->switches[SW_PACKET_CLOCKS])
+		return;
+	visit_counters(pm, xcc, count_idle, &cycles);
+	pm->last_work = pm->now;
+}
+
 static void count_load(struct perfmon *pm, const struct cursor *at, const void *arg)
 {
 	const struct block *block = at->bank->block;
@@ -307,6 +318,10 @@ static void clear(struct perfmon *pm, const struct cursor *at, const void *arg)
 
 	if (at->bank->block->domain != command->domain)
 		return;
+	if (at->counter->pending)
+		at->counter->selector = at->counter->select &
+					block_event_mask(at->bank->block, at->slot);
+	at->counter->pending = false;
 	at->counter->value = 0;
 	at->counter->latched = 0;
 	at->counter->latched_before = 0;

@@ -20,6 +20,7 @@
 
 /* CP_PERFMON_CNTL, RLC_PERFMON_CNTL and SRBM_PERFMON_CNTL */
 #define PERFMON_STATE		GENMASK_ULL(3, 0)
+#define PERFMON_STREAMS		BIT(4)
 #define PERFMON_SAMPLE		BIT(10)
 enum { STATE_RESET, STATE_COUNT, STATE_STOP };
 
@@ -38,6 +39,7 @@ enum agent { BY_CPU, BY_CP };
 struct counter {
 	u32 select;
 	unsigned int selector;
+	bool pending;		/* @select takes effect at the next reset */
 	u64 value;
 	u64 latched, latched_before;
 	u64 marks;		/* SLOT_* */
@@ -107,6 +109,7 @@ struct perfmon {
 	struct bank banks[BLOCK_IDS];
 	struct xcc_state xccs[MAX_XCCS];
 	bool asleep;		/* in GFXOFF */
+	bool flushing;		/* this read is amdgpu's, to flush a write beyond the BAR */
 	u64 last_work;
 	u64 fabric_bytes;
 	u64 timer_ticks, timer_time;
@@ -156,6 +159,7 @@ bool fault_applies(const struct perfmon *pm, const struct block *block);
 void counting_catch_up(struct perfmon *pm, unsigned int xcc);
 void counting_command(struct perfmon *pm, enum agent who, unsigned int xcc, enum domain domain,
 		      u32 value);
+void perfmon_wake(struct perfmon *pm, unsigned int xcc, u64 cycles);
 void perfmon_run(struct perfmon *pm, const struct load *load);
 void perfmon_add(struct perfmon *pm, u64 amount, u64 block, u64 selector, u64 inst);
 u64 perfmon_timer(struct perfmon *pm);

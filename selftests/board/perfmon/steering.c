@@ -28,13 +28,29 @@ static struct spread spread_of(const struct part *part, const struct bank *bank)
 	}
 }
 
-/* The instance field that names unit @n of an array, or of a block outside the arrays. */
-static unsigned int field_of(const struct perfmon *pm, const struct block *block, unsigned int n)
+/* PAL and Mesa steer to gfx9's CUs by how many active ones come before them in the array. */
+static unsigned int rank_of(const struct perfmon *pm, const struct block *block, struct place place,
+			    unsigned int n)
+{
+	unsigned int rank = 0;
+
+	while (n--) {
+		place.unit--;
+		rank += part_has(pm->part, block, place);
+	}
+	return rank;
+}
+
+/* The instance field that names @place: unit @n of an array, or of a block outside the arrays. */
+static unsigned int field_of(const struct perfmon *pm, const struct block *block,
+			     struct place place, unsigned int n)
 {
 	if (block->scope == PER_WGP)
 		return n * 4;
 	if (block->scope == PER_CU && pm->part->arch->rdna)
 		return n / 2 * 4 + n % 2;
+	if (block->scope == PER_CU && pm->switches[SW_PACKED_CUS])
+		return rank_of(pm, block, place, n);
 	if (block->scope == PER_CHANNEL && pm->switches[SW_PACKED_CHANNELS])
 		return __builtin_popcount(~pm->part->absent_channels & (BIT(n) - 1));
 	return n;
@@ -46,7 +62,7 @@ static struct target target_of(const struct perfmon *pm, const struct bank *bank
 	unsigned int per_sh = spread_of(pm->part, bank).instances ?: 1;
 
 	return (struct target){
-		place.se, place.unit / per_sh, field_of(pm, bank->block, place.unit % per_sh)
+		place.se, place.unit / per_sh, field_of(pm, bank->block, place, place.unit % per_sh)
 	};
 }
 
@@ -59,7 +75,7 @@ static bool find_unit(const struct perfmon *pm, const struct bank *bank, unsigne
 	for (unsigned int n = 0; n < (per_sh ?: 1); n++) {
 		place->unit = sh * (per_sh ?: 1) + n;
 		if (part_has(pm->part, bank->block, *place) &&
-		    (!per_sh || field_of(pm, bank->block, n) == field))
+		    (!per_sh || field_of(pm, bank->block, *place, n) == field))
 			return true;
 	}
 	return false;

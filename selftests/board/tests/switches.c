@@ -162,6 +162,48 @@ TEST_F(board, live_select)
 	EXPECT_EQ(rig_expect(self->gpu, TCC, TCC_HIT, 0), rig_sample(self->gpu, TCC, 0));
 }
 
+TEST_F(board, without_live_select_a_select_waits_for_the_reset)
+{
+	rig_count(self->gpu, TCC, TCC_MISS);
+	rig_select(self->gpu, TCC, 0, TCC_CYCLE);
+	rig_run(self->gpu, WORK(1));
+	EXPECT_EQ(rig_expect(self->gpu, TCC, TCC_MISS, 0), rig_sample(self->gpu, TCC, 0));
+
+	rig_state(self->gpu, STATE_RESET);
+	rig_start(self->gpu);
+	rig_run(self->gpu, WORK(1));
+	EXPECT_EQ(rig_expect(self->gpu, TCC, TCC_CYCLE, 0), rig_sample(self->gpu, TCC, 0));
+}
+
+TEST_F(board, dead_xccs)
+{
+	SET(DEAD_XCCS, BIT(1));
+	EXPECT_TRUE(counts(self->gpu, GRBM, GRBM_COUNT, 0));
+	EXPECT_EQ(0, measure(self->gpu, GRBM, GRBM_COUNT, 1));
+}
+
+TEST_F(board, packet_clocks)
+{
+	rig_count(self->gpu, GRBM, GRBM_COUNT);
+	perfmon_wake(&self->gpu->pm, 0, 32);
+	SET(PACKET_CLOCKS, 0);
+	perfmon_wake(&self->gpu->pm, 0, 32);
+	EXPECT_EQ(32, rig_sample(self->gpu, GRBM, 0));
+	EXPECT_EQ(0, rig_sample(self->gpu, GRBM, 1));
+}
+
+/* The first engine of this part lacks its first CU. */
+TEST_F(board, packed_cus)
+{
+	struct gpu *gpu = use_part(&self->gpu, "mi200-harvested");
+	const struct place second = { .unit = 1 };
+
+	EXPECT_EQ(1, steering_to(&gpu->pm, &gpu->pm.banks[TA], second) & INDEX_INSTANCE);
+	SET(PACKED_CUS, 1);
+	EXPECT_EQ(0, steering_to(&gpu->pm, &gpu->pm.banks[TA], second) & INDEX_INSTANCE);
+	EXPECT_TRUE(counts(gpu, TA, 15, 1));
+}
+
 TEST_F(board, resume)
 {
 	for (int resumes = 0; resumes <= 1; resumes++) {

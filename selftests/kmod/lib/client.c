@@ -271,11 +271,20 @@ bool client_stalls(struct client *c)
 	return client_rose(c, 0) && !c->covered && c->lost > 0;
 }
 
+/* The module may have no evidence that a counter runs until it has counted something. */
+static bool is_covered_or_works(struct client *c)
+{
+	if (c->covered && !c->lost)
+		return true;
+	board_work(c->rig->board, 1);
+	return false;
+}
+
 /* An error ends a wait, and the check after it reports it. */
 bool client_wait_counts(struct client *c)
 {
 	client_read(c);
-	wait_until(client_read(c) || (c->covered && !c->lost));
+	wait_until(client_read(c) || is_covered_or_works(c));
 	return client_counts(c);
 }
 

@@ -152,6 +152,7 @@ static int take_gpu(struct nlattr **attrs, struct nlmsghdr *reply, void *arg)
 		.state = get_u32(attrs[AMDGPU_PMC_A_STATE]),
 		.pmu_type = get_u32(attrs[AMDGPU_PMC_A_PMU_TYPE]),
 		.pmu_cpu = get_u32(attrs[AMDGPU_PMC_A_PMU_CPU]),
+		.latch_time = get_u32(attrs[AMDGPU_PMC_A_LATCH_TIME]),
 		.features = get_u32(attrs[AMDGPU_PMC_A_FEATURES]),
 		.xccs = get_u32(attrs[AMDGPU_PMC_A_XCCS]),
 		.partition_xccs = get_u32(attrs[AMDGPU_PMC_A_PARTITION_XCCS]),
@@ -162,6 +163,7 @@ static int take_gpu(struct nlattr **attrs, struct nlmsghdr *reply, void *arg)
 	};
 	get_string(info->address, sizeof(info->address), attrs[AMDGPU_PMC_A_ADDRESS]);
 	get_string(info->arch, sizeof(info->arch), attrs[AMDGPU_PMC_A_ARCH]);
+	get_string(info->self_test, sizeof(info->self_test), attrs[AMDGPU_PMC_A_SELF_TEST]);
 	get_string(info->reason, sizeof(info->reason), attrs[AMDGPU_PMC_A_REASON]);
 
 	nlmsg_for_each_attr(attr, reply, GENL_HDRLEN, rest) {

@@ -34,9 +34,9 @@ struct block_info {
 };
 
 struct gpu_info {
-	uint32_t gpu, state, pmu_type, pmu_cpu, features;
+	uint32_t gpu, state, pmu_type, pmu_cpu, features, latch_time;
 	uint32_t xccs, partition_xccs, ses, shs, cu_positions, cus;
-	char address[16], arch[16], reason[256];
+	char address[16], arch[16], reason[256], self_test[256];
 	unsigned int n_holders;
 	char holder[AMDGPU_PMC_MAX_HOLDERS][AMDGPU_PMC_HOLDER_LEN + 1];
 	struct block_info block[__AMDGPU_PMC_BLOCK_COUNT];

@@ -14,6 +14,12 @@
 
 #define DRIVER_DIR	"/sys/bus/pci/drivers/amdgpu"
 
+/* See queued.sh. */
+static int restore_access(void)
+{
+	return file_write(getenv("PMC_ACCESS") ?: "auto", PARAMETER_DIR "/access");
+}
+
 int module_load(const char *parameters)
 {
 	int fd = open(getenv("PMC_KO") ?: "", O_RDONLY | O_CLOEXEC), err;
@@ -22,7 +28,7 @@ int module_load(const char *parameters)
 		return -errno;
 	err = syscall(SYS_finit_module, fd, parameters, 0) ? -errno : 0;
 	close(fd);
-	return err;
+	return err ?: restore_access();
 }
 
 static int unload(const char *name)
@@ -171,7 +177,7 @@ static int restore_module(void)
 	file_read(all_queues, sizeof(all_queues), PARAMETER_DIR "/all_queues");
 	if (file_read_long(PARAMETER_DIR "/cpu") > 0 || !strcmp(all_queues, "N"))
 		return module_unload() ?: module_load("");
-	return file_write("0", PARAMETER_DIR "/force_en") ?:
+	return restore_access() ?: file_write("0", PARAMETER_DIR "/force_en") ?:
 	       file_write("0", PARAMETER_DIR "/latch_delay_us") ?:
 	       file_write("5000", PARAMETER_DIR "/foreign_quiet_ms");
 }
