@@ -44,4 +44,10 @@ printf '%s -- true\n' host 'a board=p' 'b board=p kernel=6.1' 'c board=p debug=o
 run env SUITE_ROOT="$scratch/suites" "$TOP/selftests/run" --debug --list
 is "--debug takes every guest's suites, and keeps the guests apart" "$(xargs <<<"$out")" \
 	"host kernel=debug board=p cpus=2 x/a x/c kernel=debug board=p cpus=2 for 6.1 x/b"
+
+printf '%s -- true\n' 'a board=p kernel=k' 'b board=p kernel=k guest=own' 'c board=p kernel=k' \
+	>"$scratch/suites/x/suites"
+run env SUITE_ROOT="$scratch/suites" "$TOP/selftests/run" --list
+is "guest= gives suites a boot of their own" "$(xargs <<<"$out")" \
+	"host kernel=k board=p cpus=2 x/a x/c kernel=k board=p cpus=2 for own x/b"
 tap_done
