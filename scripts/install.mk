@@ -21,7 +21,8 @@ install-tools: cli
 	@$(MAKE) -C cli O=$(O) install
 	install -D -m 644 uapi/amdgpu_pmc.h $(DESTDIR)$(INCLUDEDIR)/linux/amdgpu_pmc.h
 	install -D -m 644 Documentation/pmcctl.1 $(DESTDIR)$(DATADIR)/man/man1/pmcctl.1
-	install -D -m 644 -t $(DESTDIR)$(DATADIR)/doc/pmcctl Documentation/*.rst
+	install -D -m 644 -t $(DESTDIR)$(DATADIR)/doc/pmcctl CHANGELOG.md Documentation/*.rst \
+		Documentation/*.svg
 	install -D -m 644 $(wildcard packaging/completion/pmcctl*) \
 		$(DESTDIR)$(DATADIR)/bash-completion/completions/pmcctl
 	$(call install_text,644,packaging/systemd/pmcctl-serve.service,\

@@ -32,7 +32,7 @@ spec:
           effect: NoSchedule
       containers:
         - name: pmcctl-serve
-          image: localhost/pmcctl:0.1.0
+          image: localhost/pmcctl:0.2.0
           command: [pmcctl, serve, --listen, ":9488"]
           ports:
             - name: metrics

@@ -2,7 +2,7 @@
 %{!?_unitdir:%global _unitdir %{_prefix}/lib/systemd/system}
 
 Name:           amdgpu-pmc
-Version:        0.1.0
+Version:        0.2.0
 Release:        1%{?dist}
 Summary:        Hardware counters of AMD GPUs as perf events
 License:        GPL-2.0-only
@@ -102,5 +102,8 @@ amdgpu-pmc-rebuild || :
 %{_mandir}/man1/pmcctl.1*
 
 %changelog
+* Wed Dec 30 2026 The amdgpu_pmc project - 0.2.0-1
+- New release; see CHANGELOG.md.
+
 * Fri Dec 25 2026 The amdgpu_pmc project - 0.1.0-1
 - First release.
