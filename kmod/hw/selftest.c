@@ -247,6 +247,8 @@ static u32 begin_burst(struct pmc_hw *hw, void *arg)
 	if (hw->selftest.due == PMC_TEST_ALL)
 		*findings = (struct pmc_findings){};
 	findings->features = (findings->features & REMEMBERED) | HOPED_FOR;
+	if (hw->access.queued)
+		findings->latch_us = 0;
 	bitmap_zero(findings->unusable, PMC_N_BLOCKS);
 	return 0;
 }

@@ -157,6 +157,7 @@ TEST_F(queue, amdgpu_uses_it_beside_us_across_a_wrap_of_the_ring)
 
 		/* A read that met the ring's lock leaves its work to the next. */
 		late = c->covered ? late : late + 1;
+		ASSERT_GT(RING_DOORBELLS, late);
 		ASSERT_TRUE(late ? c->rise[0] <= board_expect_event(rig.board, &c->event[0],
 				&(struct board_work){ .units = (late + 1) * UNITS }) :
 			    client_exact_or_marked(c, UNITS));

@@ -4,7 +4,8 @@
 # parameters, under the board's switches.  Every count must be exact, marked or refused.
 #
 #   exact	the cases in which a mark or a refusal is not good enough
-#   each	every switch on the board's own list, under its unfavourable answers
+#   each	every switch on the board's own list, under its unfavourable answers;
+#		$SKIP leaves out that many at the start
 #   pairs	two at a time: $PAIRS of them, chosen by $SEED
 # shellcheck source=selftests/tap.sh
 . "$TOP/selftests/tap.sh"
@@ -122,7 +123,7 @@ for part; do
 		for setting in "${EXACT[@]}"; do under "$setting" exact; done
 		;;
 	each)
-		for setting in "${all[@]}"; do under "$setting" 'exact|marked|refused'; done
+		for setting in "${all[@]:${SKIP:-0}}"; do under "$setting" 'exact|marked|refused'; done
 		;;
 	pairs)
 		RANDOM=${SEED:-1}

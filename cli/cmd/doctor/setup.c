@@ -123,7 +123,9 @@ static bool check_permission(struct doctor *d, const struct doctor_gpu *g)
 
 	err = group_open(&group, g->gpu, &any_event, 1, AMDGPU_PMC_CLASS_BACKGROUND);
 	group_close(group);
-	if (!err) {
+
+	/* Only a caller with permission gets as far as the self-test, whose check comes later. */
+	if (!err || err == -EOPNOTSUPP) {
 		report(d, NULL, VERDICT_OK, "permission", "may count; perf_event_paranoid is %d", level);
 		return true;
 	}

@@ -38,7 +38,7 @@ const char *stream_control_name(enum board_control control)
 
 static int find(const char * const *names, int n, const char *name)
 {
-	while (n-- && strcmp(names[n], name))
+	while (n-- && (!names[n] || strcmp(names[n], name)))
 		;
 	return n;
 }
