@@ -53,12 +53,14 @@ void cycles_fit(struct cycles *past, const struct plan_pass *pass, double top_hz
 
 	for (unsigned int i = 0; i < pass->n_events; i++) {
 		const struct plan_event *event = &pass->events[i];
+		__u64 most = (__u64)(reading->seconds * hz + 0.5) * event->reads;
 		__u64 *count = &reading->counts[i];
 
-		if (event->flags & PLAN_WAITS)
+		/* More cycles than the dispatch had show that an event went on during the waits. */
+		if (event->flags & PLAN_TIMER || (event->flags & PLAN_WAITS && *count > most))
 			*count = *count * MIN(reading->seconds / window, 1) + 0.5;
 		else if (event->flags & PLAN_TIMED)
-			*count = MIN(*count, (__u64)(reading->seconds * hz + 0.5) * event->reads);
+			*count = MIN(*count, most);
 	}
 	reading->marks.flags |= MARK_ESTIMATE;
 }

@@ -16,8 +16,9 @@
 #define PLAN_LEVEL		0x4	/* a level's net rise, which is no monotonic count */
 #define PLAN_CLOCK		0x8	/* counts every cycle of the engine's clock */
 #define PLAN_ACTIVE		0x10	/* counts every cycle of a dispatch, and maybe others */
-#define PLAN_WAITS		0x20	/* counts on, at some rate, while a queue waits */
-#define PLAN_TIMED		(PLAN_CLOCK | PLAN_ACTIVE | PLAN_WAITS)
+#define PLAN_WAITS		0x20	/* counts cycles, maybe also while a queue waits */
+#define PLAN_TIMER		0x40	/* counts at a fixed rate of its own */
+#define PLAN_TIMED		(PLAN_CLOCK | PLAN_ACTIVE | PLAN_WAITS | PLAN_TIMER)
 /* Of a value that rests on firmware's figures, and of its pass. */
 #define PLAN_FIRMWARE		0x100
 

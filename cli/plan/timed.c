@@ -13,7 +13,7 @@ static const struct {
 	{ "@(TCC|TCA|GL[12][AC]|CHC)_CYCLE", PLAN_CLOCK },
 	{ "CPC_ALWAYS_COUNT", PLAN_CLOCK },
 	{ "GRBM_@(GUI_ACTIVE|CP_BUSY)", PLAN_ACTIVE },
-	{ "TIMER_CLOCK", PLAN_WAITS },
+	{ "TIMER_CLOCK", PLAN_TIMER },
 	/* The command processor polls the barriers around a dispatch. */
 	{ "GRBM_CP[CF]_BUSY", PLAN_WAITS },
 	{ "CP[CF]_CP[CF]_@(STAT|TCIU|UTCL2IU)_*", PLAN_WAITS },

@@ -57,20 +57,21 @@ TEST(only_the_first_and_the_chosen_take_a_request)
 	}
 }
 
-enum { CLOCK, ACTIVE, WAITS, WORK, KINDS };
+enum { CLOCK, ACTIVE, WAITS, WORK, TIMER, KINDS };
 
 /* A dispatch of 10 us between samples 1 ms apart, on 8 XCCs whose top rate is 2 GHz. */
-static struct reading fit(__u64 counts[KINDS], unsigned int first)
+static struct reading fit(__u64 counts[KINDS], unsigned int first, unsigned int end)
 {
 	static const struct pmc_event_desc descs[KINDS] = {
 		{ .name = "TCC_CYCLE" }, { .name = "GRBM_GUI_ACTIVE" },
 		{ .name = "CPC_CPC_STAT_IDLE" }, { .name = "SQ_BUSY_CYCLES" },
+		{ .name = "TIMER_CLOCK" },
 	};
 	struct plan_event events[KINDS];
-	struct plan_pass pass = { .events = events + first, .n_events = KINDS - first };
+	struct plan_pass pass = { .events = events + first, .n_events = end - first };
 	struct reading reading = { .counts = counts + first, .covered = 1000000, .seconds = 10e-6 };
 
-	for (unsigned int i = first; i < KINDS; i++) {
+	for (unsigned int i = first; i < end; i++) {
 		events[i] = (struct plan_event){ .reads = 8, .flags = timed_flag(&descs[i]) };
 		pass.flags |= events[i].flags;
 	}
@@ -80,36 +81,38 @@ static struct reading fit(__u64 counts[KINDS], unsigned int first)
 
 TEST(clocks_that_run_throughout_are_cut_at_their_own_rate)
 {
-	__u64 counts[] = { 8 * 1500000, 8 * 1500000, 1000000, 123456789 };
+	__u64 counts[KINDS] = { 8 * 1500000, 8 * 1500000, 1000000, 123456789, 100000 };
 
-	EXPECT_EQ((__u32)MARK_ESTIMATE, fit(counts, CLOCK).marks.flags);
+	EXPECT_EQ((__u32)MARK_ESTIMATE, fit(counts, CLOCK, KINDS).marks.flags);
 	EXPECT_EQ(8 * 15000U, counts[CLOCK]);
 	EXPECT_EQ(8 * 15000U, counts[ACTIVE]);
 	EXPECT_EQ(10000U, counts[WAITS]);
 	EXPECT_EQ(123456789U, counts[WORK]);
+	EXPECT_EQ(1000U, counts[TIMER]);
 }
 
 TEST(activity_that_pauses_between_dispatches_is_kept)
 {
-	__u64 counts[] = { 8 * 1500000, 8 * 12000, 0, 0 };
+	__u64 counts[KINDS] = { 8 * 1500000, 8 * 12000, 700 };
 
-	fit(counts, CLOCK);
+	fit(counts, CLOCK, KINDS);
 	EXPECT_EQ(8 * 12000U, counts[ACTIVE]);
+	EXPECT_EQ(700U, counts[WAITS]);
 }
 
 TEST(activity_gives_the_rate_where_no_clock_is_counted)
 {
-	__u64 counts[] = { 0, 8 * 1500000, 0, 0 };
+	__u64 counts[KINDS] = { 0, 8 * 1500000 };
 
-	fit(counts, ACTIVE);
+	fit(counts, ACTIVE, KINDS);
 	EXPECT_EQ(8 * 15000U, counts[ACTIVE]);
 }
 
 TEST(a_clock_that_stands_still_when_idle_is_only_bounded)
 {
-	__u64 counts[] = { 8 * 50000, 8 * 18000, 0, 0 };
+	__u64 counts[KINDS] = { 8 * 50000, 8 * 18000 };
 
-	fit(counts, CLOCK);
+	fit(counts, CLOCK, KINDS);
 	EXPECT_EQ(8 * 20000U, counts[CLOCK]);
 	EXPECT_EQ(8 * 18000U, counts[ACTIVE]);
 }
@@ -118,7 +121,7 @@ TEST(a_pass_with_no_clock_is_exact)
 {
 	__u64 counts[KINDS] = { };
 
-	EXPECT_EQ(0U, fit(counts, WORK).marks.flags);
+	EXPECT_EQ(0U, fit(counts, WORK, TIMER).marks.flags);
 }
 
 TEST_HARNESS_MAIN
