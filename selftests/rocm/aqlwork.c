@@ -6,8 +6,8 @@
 #include <dlfcn.h>
 #include <err.h>
 #include <fcntl.h>
-#include <hsa/hsa.h>
-#include <hsa/hsa_ext_amd.h>
+#include <hsa.h>
+#include <hsa_ext_amd.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>

@@ -6,8 +6,8 @@
 #ifndef ROCM10_H
 #define ROCM10_H
 
-#include <hsa/hsa.h>
-#include <hsa/hsa_ext_amd.h>
+#include <hsa.h>
+#include <hsa_ext_amd.h>
 
 enum { ENGINE_COMPUTE, ENGINE_SDMA };
 enum { DESCRIPTOR_VERSION = 1, RING_IN_DEVICE_MEMORY = 1 };

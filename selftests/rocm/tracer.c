@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Another tool that intercepts queues, as AMD's tracers do.  It counts dispatches. */
-#include <hsa/hsa.h>
+#include <hsa.h>
 #include <stdatomic.h>
 #include <stdio.h>
 
