@@ -19,6 +19,12 @@ is "and a note from then on, and on the kernel" "$rows" "4 5 unseen 6 unseen uns
 count "${with_rocm10[@]}" '' aqlwork via=pool queue=1 "$linger" exit
 is "it is an error if the process has no rows" "$status" 1
 
+run pmcctl run --per-kernel -e SQ_WAVES -o rows.csv -- "${with_rocm10[@]}" '' \
+	aqlwork run=plain:4 sync via=pool queue=1 run=plain:16 sync queue=0 run=plain:5
+like "dispatches in a queue that bypassed the hook fail the run" "$status $err" \
+	'^1 .*made in a way that the hook does not know'
+like "and later rows are marked" "$(columns value marks <rows.csv | grep '^5')" '^5 (shared|unseen)'
+
 count env -u HSA_TOOLS_LIB -u LD_PRELOAD aqlwork run=plain "$linger"
 like "and so is a process that runs without the hook" "$status $err" '^1 .*used the GPU without the dispatch hook'
 
