@@ -152,13 +152,17 @@ static void list_metrics(struct listing *list, const struct spec *own)
 		list_metric(list, &firmware_names[i]);
 
 	list_section(list, xstrdup("Your metrics"));
-	for (unsigned int i = 0; i < own->n_metrics; i++)
-		list_metric(list, &(struct pmc_metric_desc){
-			.name = own->metrics[i].name,
-			.formula = own->metrics[i].formula,
-			.unit = own->metrics[i].unit,
-			.description = own->metrics[i].description,
-		});
+	for (unsigned int i = 0; i < own->n_metrics; i++) {
+		const struct spec_metric *metric = &own->metrics[i];
+
+		if (name_own(list->target, own, metric->name, true) == metric)
+			list_metric(list, &(struct pmc_metric_desc){
+				.name = metric->name,
+				.formula = metric->formula,
+				.unit = metric->unit,
+				.description = metric->description,
+			});
+	}
 }
 
 static void list_others(struct listing *list)

@@ -206,6 +206,15 @@ static void plan_put_spec(const struct plan *plan, const struct spec *spec)
 {
 	struct spec planned = *spec;
 
+	/* Imported definitions stay in their files, which hold other architectures' too. */
+	planned.metrics = xcalloc(spec->n_metrics, sizeof(*planned.metrics));
+	planned.n_metrics = 0;
+	for (unsigned int i = 0; i < spec->n_metrics; i++)
+		if (!spec->metrics[i].imported)
+			planned.metrics[planned.n_metrics++] = spec->metrics[i];
+	if (planned.n_metrics < spec->n_metrics)
+		diag_note("read this spec with the same --metrics");
+
 	planned.n_passes = plan->n_passes;
 	planned.passes = xcalloc(plan->n_passes, sizeof(*planned.passes));
 	for (unsigned int i = 0; i < plan->n_passes; i++) {
@@ -217,6 +226,7 @@ static void plan_put_spec(const struct plan *plan, const struct spec *spec)
 		diag_note("read this spec with --index=%s to keep the meaning of NAME[i]",
 			  plan->indexing == SPEC_INDEXING_FLAT ? "flat" : "unit");
 	spec_print(&planned, stdout);
+	free(planned.metrics);
 	free(planned.passes);
 }
 
@@ -243,6 +253,8 @@ static int plan_run(struct spec *spec, struct plan_options *o)
 	spec->literal = o->perf;
 	if (o->perf && plan_check_perf(spec, choice))
 		return EXIT_USAGE;
+	if (o->print && !spec_is_printable(spec))
+		return diag_usage("--print: no one spec can hold these inputs' filters");
 	status = arch_choose(choice, spec);
 	if (status)
 		return status;

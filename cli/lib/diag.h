@@ -18,7 +18,7 @@ struct place {
 	unsigned int line;
 };
 
-/* @at may be NULL.  The errors return -1. */
+/* @at may be NULL.  Of those that have it, only a screenful is shown.  The errors return -1. */
 int diag_error_at(const struct place *at, const char *fmt, ...) __printf(2, 3);
 void diag_warn_at(const struct place *at, const char *fmt, ...) __printf(2, 3);
 void diag_note_at(const struct place *at, const char *fmt, ...) __printf(2, 3);

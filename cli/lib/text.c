@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
+#include <limits.h>
+#include <locale.h>
 #include <string.h>
+#include <wchar.h>
 
 #include "alloc.h"
 #include "text.h"
@@ -65,27 +68,38 @@ struct text_word text_upper(const char *s)
 	return word;
 }
 
-unsigned int text_utf8_len(const char *s)
+/* JSON and Prometheus demand UTF-8, so this does not go by the user's locale. */
+struct text_char text_char(const char *s)
 {
-	static const unsigned int smallest[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
-	unsigned char lead = *s;
-	unsigned int len, code;
+	static locale_t utf8;
+	mbstate_t state = { };
+	locale_t before;
+	wchar_t code;
+	ssize_t len;
+	int columns;
 
-	if (lead < 0x80)
-		return 1;
-	if (lead < 0xc0 || lead > 0xf4)
-		return 0;
+	if (isascii(*s))
+		return (struct text_char){ 1, 1, true, isprint(*s) };
 
-	len = 2 + (lead >= 0xe0) + (lead >= 0xf0);
-	code = lead & (0x7f >> len);
-	for (unsigned int i = 1; i < len; i++) {
-		if ((s[i] & 0xc0) != 0x80)
-			return 0;
-		code = code << 6 | (s[i] & 0x3f);
+	utf8 = utf8 ?: newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+	before = uselocale(utf8);
+	len = mbrtowc(&code, s, strnlen(s, MB_LEN_MAX), &state);
+	columns = len > 0 ? wcwidth(code) : -1;
+	uselocale(before);
+	if (len <= 0 || code > 0x10ffff)
+		return (struct text_char){ .len = 1 };
+	return (struct text_char){ len, MAX(columns, 0), true, columns >= 0 };
+}
+
+unsigned int text_width(const char *s)
+{
+	unsigned int width = 0;
+
+	for (struct text_char c; *s; s += c.len) {
+		c = text_char(s);
+		width += c.printable ? c.columns : c.len * strlen("\\xNN");
 	}
-	if (code < smallest[len] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-		return 0;
-	return len;
+	return width;
 }
 
 /* Each letter that only one word has takes an edit.  This rules most words out quickly. */
@@ -141,24 +155,16 @@ unsigned int text_distance(const char *first, const char *second, unsigned int l
 	return rows[na % 3][nb];
 }
 
-/* C0, DEL, and C1 as UTF-8 has it. */
-static bool is_control(const char *s)
-{
-	const unsigned char *u = (const unsigned char *)s;
-
-	return u[0] < 0x20 || u[0] == 0x7f || (u[0] == 0xc2 && u[1] < 0xa0);
-}
-
 void text_put_printable(FILE *file, const char *s)
 {
 	while (*s) {
-		unsigned int len = text_utf8_len(s);
+		struct text_char c = text_char(s);
 
-		if (!len || is_control(s))
-			fprintf(file, "\\x%02x", (unsigned char)*s++);
-		else
-			while (len--)
-				putc(*s++, file);
+		for (; c.len; c.len--, s++)
+			if (c.printable)
+				putc(*s, file);
+			else
+				fprintf(file, "\\x%02x", (unsigned char)*s);
 	}
 }
 
@@ -189,17 +195,17 @@ void text_put_json(FILE *file, const char *s)
 
 	putc('"', file);
 	while (*s) {
-		unsigned int len = text_utf8_len(s);
+		struct text_char c = text_char(s);
 
-		if (!len)
+		if (!c.valid)
 			fputs("\\ufffd", file);
 		else if (*s == '"' || *s == '\\')
 			fprintf(file, "\\%c", *s);
-		else if (len == 1 && is_control(s))
+		else if (c.len == 1 && !c.printable)
 			fprintf(file, "\\u%04x", *s);
 		else
-			fwrite(s, 1, len, file);
-		s += MAX(len, 1);
+			fwrite(s, 1, c.len, file);
+		s += c.len;
 	}
 	putc('"', file);
 }
@@ -231,7 +237,7 @@ void text_put_wrapped(FILE *file, const char *s, unsigned int column, unsigned i
 	bool first = true;
 
 	for (char *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
-		size_t len = strlen(word);
+		size_t len = text_width(word);
 
 		if (column + !first + len > width && (!first || column > indent)) {
 			fprintf(file, "\n%*s", indent, "");

@@ -27,8 +27,15 @@ struct text_word {
 
 struct text_word text_upper(const char *s);
 
-/* The length of the UTF-8 character at @s; 0 if it is malformed. */
-unsigned int text_utf8_len(const char *s);
+/* The UTF-8 character at @s.  A byte that starts none stands for itself, and is not valid. */
+struct text_char {
+	unsigned int len, columns;
+	bool valid, printable;
+};
+
+struct text_char text_char(const char *s);
+/* The columns that text_put_printable() takes for @s. */
+unsigned int text_width(const char *s);
 
 /* Edits between two words, ignoring case; above @limit, just some larger number. */
 unsigned int text_distance(const char *a, const char *b, unsigned int limit);

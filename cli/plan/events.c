@@ -200,7 +200,7 @@ static const struct formula_fold *events_fold(struct events *events, const struc
 		for (unsigned int unit = 0; unit < units && fold->kind != FOLD_SUM; unit++)
 			fold_instances(events, fold, opened, unit);
 		if (term->fold == FOLD_AVR)
-			fold->divisor = target_present(target, block, -1);
+			fold->divisor = target_working(target, block);
 		opened->folds[term->fold] = fold;
 	}
 	return fold;

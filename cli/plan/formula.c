@@ -6,7 +6,11 @@
  *	product = factor { ("*" | "/") factor }
  *	factor  = number | "-" factor | "(" expr ")" | "SECONDS" | fold | input [ "[" n "]" ]
  *	fold    = ("sum" | "avr" | "max" | "min") "(" input [ "," n ] ")"
+ *		| "reduce" "(" input "," ("sum" | "avr" | "max" | "min") ")"
  *	input   = NAME | ("accum_hi" | "accum_lo") "(" NAME ")"
+ *		| "accumulate" "(" NAME "," ("HIGH_RES" | "LOW_RES") ")"
+ *
+ * reduce() and accumulate() are rocprofv3's spellings.
  */
 #include <ctype.h>
 #include <math.h>
@@ -143,7 +147,7 @@ static const struct symbol *parse_symbol(struct parser *p)
 
 static enum amdgpu_pmc_accum parse_accum(struct parser *p)
 {
-	if (!strcasecmp(p->word, "accum_hi"))
+	if (!strcasecmp(p->word, "accum_hi") || !strcasecmp(p->word, "accumulate"))
 		return AMDGPU_PMC_ACCUM_HIRES;
 	if (!strcasecmp(p->word, "accum_lo"))
 		return AMDGPU_PMC_ACCUM_LORES;
@@ -154,6 +158,7 @@ static enum amdgpu_pmc_accum parse_accum(struct parser *p)
 static int parse_input(struct parser *p, struct term *term)
 {
 	enum amdgpu_pmc_accum accum = parse_accum(p);
+	bool has_resolution = !strcasecmp(p->word, "accumulate");
 	const struct symbol *used;
 
 	if (accum && !parse_take(p, '('))
@@ -171,6 +176,14 @@ static int parse_input(struct parser *p, struct term *term)
 	if (!accum)
 		return 0;
 
+	if (has_resolution) {
+		bool comma = parse_take(p, ',') && parse_peek(p);
+
+		if (comma && text_skip(&p->s, "LOW_RES"))
+			accum = AMDGPU_PMC_ACCUM_LORES;
+		else if (!comma || !text_skip(&p->s, "HIGH_RES"))
+			return parse_expected(p, "HIGH_RES or LOW_RES");
+	}
 	if (term->counter.accum ||
 	    !target_block_desc(p->symbols->target, term->counter.block)->accum[accum])
 		return diag_error_at(p->at, "%s: %s cannot be accumulated on %s", p->metric,
@@ -179,13 +192,54 @@ static int parse_input(struct parser *p, struct term *term)
 	return parse_close(p);
 }
 
-static int parse_fold(struct parser *p)
+/* The fold that the word last read names, or FOLD_COUNT. */
+static enum fold parse_fold_name(const struct parser *p)
 {
-	struct formula_op op = { .code = OP_TERM };
 	enum fold fold = 0;
 
 	while (fold < FOLD_COUNT && strcasecmp(p->word, fold_names[fold]))
 		fold++;
+	return fold;
+}
+
+static int parse_no_dimensions(const struct parser *p)
+{
+	return diag_error_at(p->at,
+			     "%s: rocprofv3's dimensions are not supported; pick an instance as EVENT[i], or reduce() over all",
+			     p->metric);
+}
+
+static int parse_reduce(struct parser *p)
+{
+	struct formula_op op = { .code = OP_TERM };
+
+	if (parse_word(p))
+		return -1;
+	if (!strcasecmp(p->word, "select"))
+		return parse_no_dimensions(p);
+	if (parse_input(p, &op.term))
+		return -1;
+	if (!parse_take(p, ','))
+		return parse_expected(p, "\",\" after the one event of reduce()");
+	if (parse_word(p))
+		return -1;
+	op.term.fold = parse_fold_name(p);
+	if (op.term.fold == FOLD_COUNT)
+		return diag_error_at(p->at, "%s: reduce() takes sum, avr, max or min, not %s",
+				     p->metric,
+				     p->word);
+	return parse_take(p, ',') ? parse_no_dimensions(p) : parse_close(p) ?: parse_emit(p, op);
+}
+
+static int parse_fold(struct parser *p)
+{
+	struct formula_op op = { .code = OP_TERM };
+	enum fold fold = parse_fold_name(p);
+
+	if (!strcasecmp(p->word, "reduce"))
+		return parse_reduce(p);
+	if (!strcasecmp(p->word, "select"))
+		return parse_no_dimensions(p);
 	if (fold == FOLD_COUNT) {
 		diag_error_at(p->at, "%s: unknown function %s", p->metric, p->word);
 		return diag_hint("the functions are sum, avr, max, min, accum_hi and accum_lo");

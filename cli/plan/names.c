@@ -247,27 +247,18 @@ static const struct pmc_metric_desc *name_loose_metric(const struct pmc_metric_d
 	return found;
 }
 
-static bool name_find_own(const struct spec *spec, const char *text, bool exact, struct name *name)
-{
-	for (unsigned int i = 0; spec && i < spec->n_metrics; i++) {
-		const struct spec_metric *own = &spec->metrics[i];
-
-		if (exact ? strcmp(text, own->name) : strcasecmp(text, own->name))
-			continue;
-		*name = (struct name){
-			.kind = NAME_METRIC,
-			.description = own->description,
-			.own = own,
-		};
-		return true;
-	}
-	return false;
-}
-
 static bool name_find_constant(const struct target *target, const char *text, struct name *name)
 {
+	/* KFD's properties, as rocprofv3's definitions use them. */
+	static const char * const properties[][2] = {
+		{ "simd_count", "SIMD_NUM" }, { "wave_front_size", "MAX_WAVE_SIZE" },
+			{ "num_xcc", "XCC_NUM" },
+	};
 	struct target_constant constant;
 
+	for (size_t i = 0; i < ARRAY_SIZE(properties); i++)
+		if (!strcmp(text, properties[i][0]))
+			text = properties[i][1];
 	for (unsigned int i = 0; target_constant(target, i, &constant); i++) {
 		if (strcasecmp(text, constant.name))
 			continue;
@@ -281,6 +272,45 @@ static bool name_find_constant(const struct target *target, const char *text, st
 	return false;
 }
 
+/* What the user wrote comes first, then what a file has for the architecture, then for all. */
+static unsigned int name_own_rank(const struct spec_metric *own)
+{
+	return !own->imported ? 2 : own->archs ? 1 : 0;
+}
+
+const struct spec_metric *name_own(const struct target *target, const struct spec *spec,
+				   const char *text, bool exact)
+{
+	const struct spec_metric *best = NULL;
+	struct name constant;
+
+	for (unsigned int i = 0; spec && i < spec->n_metrics; i++) {
+		const struct spec_metric *own = &spec->metrics[i];
+
+		if (!(exact ? strcmp(text, own->name) : strcasecmp(text, own->name)) &&
+		    spec_metric_is_for(own, target->catalog->arch->name) &&
+		    (!best || name_own_rank(own) >= name_own_rank(best)))
+			best = own;
+	}
+	/* AMD's files work CU_NUM and the like out from KFD's properties; the target has them. */
+	return best && best->imported && name_find_constant(target, text, &constant) ? NULL : best;
+}
+
+static bool name_find_own(const struct target *target, const struct spec *spec, const char *text,
+			  bool exact, struct name *name)
+{
+	const struct spec_metric *own = name_own(target, spec, text, exact);
+
+	if (own && own->block)
+		return name_find_raw(target, own->block, own->selector, name) &&
+		       own->selector <= target_block_desc(target,
+							  name->term.counter.block)->max_selector;
+	if (own)
+		*name = (struct name){ .kind = NAME_METRIC, .description = own->description,
+				       .own = own };
+	return own;
+}
+
 bool name_find(const struct target *target, const struct spec *spec, const char *text,
 	       struct name *name)
 {
@@ -288,11 +318,11 @@ bool name_find(const struct target *target, const struct spec *spec, const char 
 	unsigned int n_clock = target->blocks[AMDGPU_PMC_BLOCK_TIMER].slots ?
 			       name_n_clock_metrics : 0;
 
-	return name_find_own(spec, text, true, name) ||
+	return name_find_own(target, spec, text, true, name) ||
 	       name_set_metric(name, name_exact_metric(catalog, text)) ||
 	       name_find_folded(target, text, name) ||
 	       name_find_constant(target, text, name) ||
-	       name_find_own(spec, text, false, name) ||
+	       name_find_own(target, spec, text, false, name) ||
 	       name_set_metric(name, name_loose_metric(catalog->metrics, catalog->n_metrics, text)) ||
 	       name_set_metric(name, name_loose_metric(name_clock_metrics, n_clock, text)) ||
 	       name_set_metric(name, name_loose_metric(firmware_names, FIRMWARE_NAMES, text));

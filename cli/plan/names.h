@@ -59,6 +59,9 @@ extern const unsigned int name_n_clock_metrics;
 /* @spec brings the user's metrics, and may be NULL.  These fail in silence. */
 bool name_find(const struct target *target, const struct spec *spec, const char *text,
 	       struct name *name);
+/* The user's definition that holds on @target, or NULL.  Unless @exact, case does not matter. */
+const struct spec_metric *name_own(const struct target *target, const struct spec *spec,
+				   const char *text, bool exact);
 /* BLOCK:selector.  The caller checks the selector's width. */
 bool name_find_raw(const struct target *target, const char *block, unsigned int selector,
 		   struct name *name);

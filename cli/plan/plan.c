@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Gives each request its pass. */
+/* Gives each mention its pass. */
 #include <stdarg.h>
 #include <string.h>
 
@@ -43,8 +43,8 @@ int planner_grow(struct planner *planner, unsigned long size, const struct place
 /* Requests that may share passes: those of one line, or of all lines with one filter. */
 struct batch {
 	const struct spec_pass *line;	/* the first */
-	struct request **requests;
-	unsigned int *need_of;		/* each request's index in needs */
+	struct mention **mentions;
+	unsigned int *need_of;		/* each mention's index in needs */
 	struct need *needs;
 	unsigned int *passes;		/* of each need, within the batch */
 	unsigned int n, n_needs;
@@ -75,14 +75,14 @@ static struct batch *batches_new(struct planner *planner, bool by_filter, unsign
 			batch++;
 		if (batch == batches + n)
 			batches[n++].line = &source->passes[line];
-		for (; next < planner->n_requests && planner->requests[next].line == line; next++)
-			*POOL_PUSH(pool, batch->requests, batch->n) = &planner->requests[next];
+		for (; next < planner->n_mentions && planner->mentions[next].line == line; next++)
+			*POOL_PUSH(pool, batch->mentions, batch->n) = &planner->mentions[next];
 	}
 
 	for (struct batch *batch = batches; batch < batches + n; batch++) {
 		batch->need_of = pool_calloc(pool, batch->n, sizeof(*batch->need_of));
 		for (unsigned int i = 0; i < batch->n; i++)
-			batch->need_of[i] = batch_add_need(batch, pool, &batch->requests[i]->need);
+			batch->need_of[i] = batch_add_need(batch, pool, &batch->mentions[i]->need);
 		batch->passes = pool_calloc(pool, batch->n_needs, sizeof(*batch->passes));
 	}
 	*n_batches = n;
@@ -135,19 +135,19 @@ static void batch_explain_split(struct planner *planner, const struct batch *bat
 }
 
 /* An accumulator goes right behind its level, as rocprof needs it. */
-static void pass_add_item(struct plan *plan, struct plan_pass *pass, const struct request *request,
-			  const struct request *before)
+static void pass_add_item(struct plan *plan, struct plan_pass *pass, const struct mention *mention,
+			  const struct mention *before)
 {
-	if (request->level && (!before || before->item != request->level))
-		*POOL_PUSH(&plan->pool, pass->items, pass->n_items) = *request->level;
-	*POOL_PUSH(&plan->pool, pass->items, pass->n_items) = *request->item;
+	if (mention->level && (!before || before->item != mention->level))
+		*POOL_PUSH(&plan->pool, pass->items, pass->n_items) = *mention->level;
+	*POOL_PUSH(&plan->pool, pass->items, pass->n_items) = *mention->item;
 }
 
 static int pass_build(struct planner *planner, const struct batch *batch, unsigned int number)
 {
 	struct plan *plan = planner->plan;
 	struct plan_pass *pass = POOL_PUSH(&plan->pool, plan->passes, plan->n_passes);
-	struct request **requests = xcalloc(batch->n, sizeof(*requests));
+	struct mention **mentions = xcalloc(batch->n, sizeof(*mentions));
 	struct slots slots = { };
 	unsigned int n = 0;
 	int err;
@@ -155,18 +155,18 @@ static int pass_build(struct planner *planner, const struct batch *batch, unsign
 	for (unsigned int i = 0; i < batch->n; i++) {
 		if (batch->passes[batch->need_of[i]] != number)
 			continue;
-		pass_add_item(plan, pass, batch->requests[i], n ? requests[n - 1] : NULL);
-		slots_add(&slots, planner->target, &batch->requests[i]->need);
-		requests[n++] = batch->requests[i];
+		pass_add_item(plan, pass, batch->mentions[i], n ? mentions[n - 1] : NULL);
+		slots_add(&slots, planner->target, &batch->mentions[i]->need);
+		mentions[n++] = batch->mentions[i];
 	}
 	for (unsigned int block = 0; block < ARRAY_SIZE(pass->slots); block++)
 		pass->slots[block] = slots.use.used[block];
 	pass->number = plan->n_passes;
 	pass->filter = batch->line->filter;
-	pass->at = n ? requests[0]->item->at : batch->line->at;
+	pass->at = n ? mentions[0]->item->at : batch->line->at;
 
-	err = values_build(planner, pass, requests, n) ?: events_build(planner, pass);
-	free(requests);
+	err = values_build(planner, pass, mentions, n) ?: events_build(planner, pass);
+	free(mentions);
 	return err;
 }
 
@@ -272,7 +272,7 @@ struct plan *plan_new(struct spec *spec, const struct target *target)
 
 	plan->target = *target;
 	plan->presets = spec_new();
-	err = planner_gather(&planner, &source) ?: requests_resolve(&planner) ?:
+	err = planner_gather(&planner, &source) ?: mentions_resolve(&planner) ?:
 	      planner_place(&planner);
 
 	symbols_free(&planner.symbols);

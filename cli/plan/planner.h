@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A plan is made in three steps: resolve.c resolves the spec's items, plan.c
- * gives each a pass, and values.c and events.c turn a pass's requests into
+ * gives each a pass, and values.c and events.c turn a pass's mentions into
  * values and perf events.
  */
 #ifndef PMCCTL_PLANNER_H
@@ -10,8 +10,8 @@
 #include "formula.h"
 #include "plan.h"
 
-/* An item of the spec, resolved. */
-struct request {
+/* One mention of a name in the spec: an item, resolved. */
+struct mention {
 	const struct spec_item *item;
 	const struct symbol *symbol;
 	const struct spec_item *level;	/* what an accumulator integrates */
@@ -27,8 +27,8 @@ struct planner {
 	const struct spec *source;	/* only its passes, with presets written out */
 	struct pool scratch;		/* freed when the plan is made */
 	struct symbols symbols;
-	struct request *requests;	/* in the order of the spec */
-	unsigned int n_requests;
+	struct mention *mentions;	/* in the order of the spec */
+	unsigned int n_mentions;
 	unsigned int n_values;
 	unsigned long size;		/* operations and event references so far */
 };
@@ -36,10 +36,10 @@ struct planner {
 /* Whether no plan of this spec has been here yet.  The key is formatted. */
 bool planner_first_time(struct planner *planner, const char *fmt, ...) __printf(2, 3);
 
-int requests_resolve(struct planner *planner);
+int mentions_resolve(struct planner *planner);
 
-/* Adds the values of @requests to @pass, with their terms unresolved. */
-int values_build(struct planner *planner, struct plan_pass *pass, struct request * const *requests,
+/* Adds the values of @mentions to @pass, with their terms unresolved. */
+int values_build(struct planner *planner, struct plan_pass *pass, struct mention * const *mentions,
 		 unsigned int n);
 /* Gives @pass the events that its values need, and points their terms at these. */
 int events_build(struct planner *planner, struct plan_pass *pass);

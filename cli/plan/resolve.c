@@ -5,23 +5,23 @@
 #include "lib/text.h"
 #include "planner.h"
 
-#define REQUEST_MAX_ERRORS	10
+#define MENTION_MAX_ERRORS	10
 
 /* rocprof v1 numbers this many CUs in an engine, whatever the part has. */
 #define ROCPROF_CU_UNITS	16
 
-static int request_check_fit(const struct planner *planner, const struct request *request)
+static int mention_check_fit(const struct planner *planner, const struct mention *mention)
 {
 	const struct target *target = planner->target;
-	const struct spec_item *item = request->item;
+	const struct spec_item *item = mention->item;
 	struct slots slots;
 
 	slots.use = (struct slots_use){ };
-	if (slots_add(&slots, target, &request->need) >= 0)
+	if (slots_add(&slots, target, &mention->need) >= 0)
 		return 0;
 
 	for (unsigned int block = 0; block < ARRAY_SIZE(target->blocks); block++) {
-		unsigned int needed = need_slots(&request->need, block);
+		unsigned int needed = need_slots(&mention->need, block);
 
 		if (needed <= target->blocks[block].slots)
 			continue;
@@ -35,14 +35,14 @@ static int request_check_fit(const struct planner *planner, const struct request
 	return diag_hint("a GPU has one stage mask: ask for its parts instead");
 }
 
-/* The last request of this line that takes a slot of @block. */
-static struct request *request_before(struct planner *planner, const struct request *request,
+/* The last mention of this line that takes a slot of @block. */
+static struct mention *mention_before(struct planner *planner, const struct mention *mention,
 				      unsigned int block)
 {
-	for (unsigned int i = planner->n_requests; i--;) {
-		struct request *before = &planner->requests[i];
+	for (unsigned int i = planner->n_mentions; i--;) {
+		struct mention *before = &planner->mentions[i];
 
-		if (before->line != request->line)
+		if (before->line != mention->line)
 			break;
 		if (need_slots(&before->need, block))
 			return before;
@@ -51,12 +51,12 @@ static struct request *request_before(struct planner *planner, const struct requ
 }
 
 /* SQ_ACCUM_PREV_HIRES stands for the integral of the SQ event before it. */
-static int request_accumulate(struct planner *planner, struct request *request,
+static int mention_accumulate(struct planner *planner, struct mention *mention,
 			      enum amdgpu_pmc_accum accum)
 {
-	unsigned int block = request->term.counter.block;
-	struct request *level = request_before(planner, request, block);
-	const struct spec_item *item = request->item;
+	unsigned int block = mention->term.counter.block;
+	struct mention *level = mention_before(planner, mention, block);
+	const struct spec_item *item = mention->item;
 	const struct pmc_event_desc *desc;
 
 	if (!level || level->symbol->name.kind != NAME_EVENT || level->term.counter.accum) {
@@ -74,25 +74,25 @@ static int request_accumulate(struct planner *planner, struct request *request,
 		diag_warn_at(&item->at, "%s integrates %s, which is not a level event", item->name,
 			     desc->name);
 
-	request->level = level->item;
-	request->term.counter = level->term.counter;
-	request->term.counter.accum = accum;
-	request->need.counters = pool_calloc(&planner->scratch, 1, sizeof(struct counter));
-	request->need.counters[0] = request->term.counter;
+	mention->level = level->item;
+	mention->term.counter = level->term.counter;
+	mention->term.counter.accum = accum;
+	mention->need.counters = pool_calloc(&planner->scratch, 1, sizeof(struct counter));
+	mention->need.counters[0] = mention->term.counter;
 	/* With equal needs, the two are never parted. */
-	level->need = request->need;
+	level->need = mention->need;
 	return 0;
 }
 
-static bool request_is_elsewhere(const struct planner *planner, const struct spec_item *item)
+static bool mention_is_elsewhere(const struct planner *planner, const struct spec_item *item)
 {
 	return item->device >= 0 && planner->target->device >= 0 &&
 	       item->device != planner->target->device;
 }
 
-static int request_resolve(struct planner *planner, const struct spec_item *item, unsigned int line)
+static int mention_resolve(struct planner *planner, const struct spec_item *item, unsigned int line)
 {
-	struct request request = { .item = item, .line = line };
+	struct mention mention = { .item = item, .line = line };
 	enum amdgpu_pmc_accum accum = AMDGPU_PMC_ACCUM_NONE;
 	const struct symbol *symbol;
 
@@ -110,21 +110,21 @@ static int request_resolve(struct planner *planner, const struct spec_item *item
 	if (symbol->warning && planner_first_time(planner, "name %s", symbol->warned_name))
 		diag_warn_at(&item->at, "%s: %s", symbol->warned_name, symbol->warning);
 
-	request.symbol = symbol;
-	request.term = symbol->name.term;
-	request.need = symbol->need;
+	mention.symbol = symbol;
+	mention.term = symbol->name.term;
+	mention.need = symbol->need;
 	if (symbol->name.kind == NAME_EVENT)
-		accum = formula_accumulator(planner->target, &request.term.counter);
+		accum = formula_accumulator(planner->target, &mention.term.counter);
 	/* It goes where the name before it goes, rather than latch on to an earlier one. */
 	if (accum && item != planner->source->passes[line].items &&
-	    request_is_elsewhere(planner, item - 1))
+	    mention_is_elsewhere(planner, item - 1))
 		return 0;
-	if (accum && request_accumulate(planner, &request, accum))
+	if (accum && mention_accumulate(planner, &mention, accum))
 		return -1;
-	if (request_check_fit(planner, &request))
+	if (mention_check_fit(planner, &mention))
 		return -1;
 
-	*POOL_PUSH(&planner->scratch, planner->requests, planner->n_requests) = request;
+	*POOL_PUSH(&planner->scratch, planner->mentions, planner->n_mentions) = mention;
 	return 0;
 }
 
@@ -198,34 +198,34 @@ static int indexing_check(const struct planner *planner, unsigned int block,
 }
 
 /* One name must mean one thing in the results, whichever input it came from. */
-static int indexing_settle(const struct planner *planner, const struct request *request,
-			   const struct request **first)
+static int indexing_settle(const struct planner *planner, const struct mention *mention,
+			   const struct mention **first)
 {
-	unsigned int block = request->term.counter.block;
+	unsigned int block = mention->term.counter.block;
 
-	*first = *first ?: request;
-	if ((*first)->term.scope == request->term.scope ||
+	*first = *first ?: mention;
+	if ((*first)->term.scope == mention->term.scope ||
 	    target_instances(planner->target, block) == planner->target->blocks[block].units)
 		return 0;
-	diag_error_at(&request->item->at, "%s[i] means one thing here, and %s[i] another in %s",
-		      request->item->name, (*first)->item->name, (*first)->item->at.file);
+	diag_error_at(&mention->item->at, "%s[i] means one thing here, and %s[i] another in %s",
+		      mention->item->name, (*first)->item->name, (*first)->item->at.file);
 	return diag_hint("choose for all with --index=flat or --index=unit");
 }
 
-/* For the requests of one input, which keeps the meaning that it has by itself. */
-static int requests_index_input(struct planner *planner, struct request *requests, unsigned int n,
-				const struct request **first)
+/* For the mentions of one input, which keeps the meaning that it has by itself. */
+static int mentions_index_input(struct planner *planner, struct mention *mentions, unsigned int n,
+				const struct mention **first)
 {
 	const struct spec *spec = planner->spec;
 	bool named = spec->names_pass && spec->passes[spec->names_pass - 1].input ==
-					 planner->source->passes[requests->line].input;
+					 planner->source->passes[mentions->line].input;
 	enum spec_indexing given = spec->indexing ?:
 				   named ? SPEC_INDEXING_FLAT : SPEC_INDEXING_AUTO;
 	struct indexing blocks[__AMDGPU_PMC_BLOCK_COUNT] = { };
 	enum term_scope scopes[__AMDGPU_PMC_BLOCK_COUNT];
 
 	planner->plan->indexing = planner->plan->indexing ?: given;
-	for (struct request *r = requests; r < requests + n; r++) {
+	for (struct mention *r = mentions; r < mentions + n; r++) {
 		struct indexing *indexing = &blocks[r->term.counter.block];
 
 		if (r->item->index == SPEC_INDEX_ALL)
@@ -242,7 +242,7 @@ static int requests_index_input(struct planner *planner, struct request *request
 			return -1;
 	}
 
-	for (struct request *r = requests; r < requests + n; r++) {
+	for (struct mention *r = mentions; r < mentions + n; r++) {
 		if (!r->item->index)
 			continue;
 		r->term.scope = scopes[r->term.counter.block];
@@ -252,17 +252,17 @@ static int requests_index_input(struct planner *planner, struct request *request
 	return 0;
 }
 
-static int requests_index(struct planner *planner)
+static int mentions_index(struct planner *planner)
 {
-	const struct request *first[__AMDGPU_PMC_BLOCK_COUNT] = { };
+	const struct mention *first[__AMDGPU_PMC_BLOCK_COUNT] = { };
 	const struct spec_pass *lines = planner->source->passes;
-	struct request *requests = planner->requests;
+	struct mention *mentions = planner->mentions;
 
-	for (unsigned int begin = 0, end = 0; begin < planner->n_requests; begin = end) {
-		while (end < planner->n_requests &&
-		       lines[requests[end].line].input == lines[requests[begin].line].input)
+	for (unsigned int begin = 0, end = 0; begin < planner->n_mentions; begin = end) {
+		while (end < planner->n_mentions &&
+		       lines[mentions[end].line].input == lines[mentions[begin].line].input)
 			end++;
-		if (requests_index_input(planner, requests + begin, end - begin, first))
+		if (mentions_index_input(planner, mentions + begin, end - begin, first))
 			return -1;
 	}
 	return 0;
@@ -270,8 +270,8 @@ static int requests_index(struct planner *planner)
 
 static bool level_is_accumulated(const struct planner *planner, const struct counter *level)
 {
-	for (unsigned int i = 0; i < planner->n_requests; i++) {
-		const struct counter *counter = &planner->requests[i].term.counter;
+	for (unsigned int i = 0; i < planner->n_mentions; i++) {
+		const struct counter *counter = &planner->mentions[i].term.counter;
 
 		if (counter->accum && counter->block == level->block &&
 		    counter->selector == level->selector)
@@ -281,9 +281,10 @@ static bool level_is_accumulated(const struct planner *planner, const struct cou
 }
 
 /* A level that feeds an accumulator is only there to fill the slot before it. */
-static void requests_explain_levels(struct planner *planner)
+static void mentions_explain_levels(struct planner *planner)
 {
-	for (struct request *r = planner->requests; r < planner->requests + planner->n_requests; r++) {
+	for (struct mention *r = planner->mentions; r < planner->mentions + planner->n_mentions;
+	     r++) {
 		const struct counter *counter = &r->term.counter;
 		const struct pmc_block_desc *block;
 		const struct pmc_event_desc *desc;
@@ -303,7 +304,7 @@ static void requests_explain_levels(struct planner *planner)
 	}
 }
 
-int requests_resolve(struct planner *planner)
+int mentions_resolve(struct planner *planner)
 {
 	const struct spec *source = planner->source;
 	struct map failed = { };
@@ -312,11 +313,11 @@ int requests_resolve(struct planner *planner)
 	for (unsigned int line = 0; line < source->n_passes; line++) {
 		const struct spec_pass *pass = &source->passes[line];
 
-		for (unsigned int i = 0; i < pass->n_items && errors < REQUEST_MAX_ERRORS; i++) {
+		for (unsigned int i = 0; i < pass->n_items && errors < MENTION_MAX_ERRORS; i++) {
 			const struct spec_item *item = &pass->items[i];
 
-			if (request_is_elsewhere(planner, item) || map_get(&failed, item->name) ||
-			    !request_resolve(planner, item, line))
+			if (mention_is_elsewhere(planner, item) || map_get(&failed, item->name) ||
+			    !mention_resolve(planner, item, line))
 				continue;
 			*map_slot(&failed, item->name) = planner;
 			errors++;
@@ -324,10 +325,10 @@ int requests_resolve(struct planner *planner)
 	}
 	map_free(&failed);
 
-	if (errors == REQUEST_MAX_ERRORS)
+	if (errors == MENTION_MAX_ERRORS)
 		diag_error("stopping after %u errors", errors);
 	if (errors)
 		return -1;
-	requests_explain_levels(planner);
-	return requests_index(planner);
+	mentions_explain_levels(planner);
+	return mentions_index(planner);
 }

@@ -53,7 +53,8 @@ static void suggest_gather(struct suggestions *s, const struct target *target,
 	struct target_constant constant;
 
 	for (unsigned int i = 0; spec && i < spec->n_metrics; i++)
-		suggest_offer(s, spec->metrics[i].name, false);
+		if (spec_metric_is_for(&spec->metrics[i], arch->name))
+			suggest_offer(s, spec->metrics[i].name, false);
 	for (unsigned int b = 0; b < arch->n_blocks; b++)
 		for (unsigned int i = 0; i < arch->blocks[b].n_events; i++)
 			suggest_offer(s, arch->blocks[b].events[i].name, true);
@@ -141,11 +142,22 @@ static bool suggest_unsupported(const struct pmc_catalog *catalog, const char *t
 int name_complain(const struct target *target, const struct spec *spec, const char *text,
 		  const struct place *at)
 {
+	const struct spec_metric *own = name_own(target, spec, text, false);
 	const char *arch = target->catalog->arch->name;
 	bool helped;
 
 	if (suggest_unsupported(target->catalog, text, at))
 		return -1;
+
+	if (own)
+		return diag_error_at(&own->at, "%s is %s:%u, which %s does not have", text,
+				     own->block,
+				     own->selector, arch);
+	for (unsigned int i = 0; spec && i < spec->n_metrics; i++)
+		if (!strcasecmp(text, spec->metrics[i].name))
+			return diag_error_at(at,
+					     "%s defines %s only for other architectures than %s",
+					     spec->metrics[i].at.file, text, arch);
 
 	diag_error_at(at, "%s has no event or metric %s", arch, text);
 	helped = counterpart_hint_name(target, text) || suggest_near(target, spec, text);

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
-#include "lib/diag.h"
-#include "lib/text.h"
 #include "target.h"
 
 const struct pmc_catalog *target_find_catalog(const char *arch)
@@ -66,34 +64,6 @@ void target_from_product(struct target *target, const struct pmc_catalog *catalo
 		target_shape_block(&target->blocks[arch->blocks[i].id], &arch->blocks[i], product);
 }
 
-static void target_hint_names(const struct pmc_catalog *catalog)
-{
-	struct text_stream names;
-
-	text_begin(&names);
-	for (unsigned int i = 0; i < catalog->n_products; i++)
-		fprintf(names.file, " %s", catalog->products[i].name);
-	diag_hint("%-7s%s", catalog->arch->name, text_end(&names));
-	free(names.text);
-}
-
-int target_from_name(struct target *target, const char *name)
-{
-	for (const struct pmc_catalog *c = pmc_catalogs; c < pmc_catalogs + pmc_n_archs; c++) {
-		for (unsigned int i = 0; i < c->n_products; i++) {
-			if (strcasecmp(name, c->arch->name) && strcasecmp(name, c->products[i].name))
-				continue;
-			target_from_product(target, c, &c->products[i]);
-			return 0;
-		}
-	}
-
-	diag_error("unknown architecture \"%s\"; these are supported:", name);
-	for (unsigned int i = 0; i < pmc_n_archs; i++)
-		target_hint_names(&pmc_catalogs[i]);
-	return -1;
-}
-
 unsigned int target_instances(const struct target *target, unsigned int block)
 {
 	const struct target_block *b = &target->blocks[block];
@@ -124,6 +94,17 @@ unsigned int target_present(const struct target *target, unsigned int block, int
 		return 0;
 	for (unsigned int i = MAX(unit, 0); i < target_instances(target, block); i += step)
 		n += target_has_instance(target, block, i);
+	return n;
+}
+
+unsigned int target_working(const struct target *target, unsigned int block)
+{
+	unsigned int scope = target_block_desc(target, block)->scope;
+	unsigned int n = target_present(target, block, -1);
+	unsigned int positions = target->xccs * target->ses * target->shs * target->cu_positions;
+
+	if (target->product && (scope == PMC_SCOPE_CU || scope == PMC_SCOPE_WGP))
+		return n * target->cus / positions;
 	return n;
 }
 

@@ -47,6 +47,8 @@ unsigned int target_first_instance(const struct target *target, unsigned int blo
 bool target_has_instance(const struct target *target, unsigned int block, unsigned int instance);
 /* How many are not harvested: of one unit in each XCC and engine, or of all if -1. */
 unsigned int target_present(const struct target *target, unsigned int block, int unit);
+/* The same for all units.  It is right for a product too, whose harvested CUs are not known. */
+unsigned int target_working(const struct target *target, unsigned int block);
 /* The xcc_mask that confines a total of @block to the target; 0 if it needs none. */
 unsigned int target_xcc_mask(const struct target *target, unsigned int block);
 

@@ -51,10 +51,10 @@ static bool term_is_present(const struct target *target, const struct term *term
 }
 
 static void value_fill(struct values *values, struct plan_value *value,
-		       const struct request *request, const struct term *term)
+		       const struct mention *mention, const struct term *term)
 {
 	const struct target *target = values->planner->target;
-	const struct symbol *symbol = request->symbol;
+	const struct symbol *symbol = mention->symbol;
 	const struct name *name = &symbol->name;
 	struct formula_op *ops = pool_calloc(values->pool, symbol->n_ops, sizeof(*ops));
 
@@ -76,8 +76,8 @@ static void value_fill(struct values *values, struct plan_value *value,
 		value_locate(value, target, term);
 	if (!term_is_present(target, term))
 		value->note = "absent";
-	else if (request->level && values->accumulators > 1)
-		value->note = pool_printf(values->pool, "of %s", request->level->name);
+	else if (mention->level && values->accumulators > 1)
+		value->note = pool_printf(values->pool, "of %s", mention->level->name);
 }
 
 /* Writes the value's name, and returns its length. */
@@ -93,16 +93,16 @@ static size_t value_spell(char name[VALUE_NAME_SIZE], const struct spec_item *it
 	return end - name;
 }
 
-static int values_add(struct values *values, const struct request *request, const struct term *term)
+static int values_add(struct values *values, const struct mention *mention, const struct term *term)
 {
-	const struct spec_item *item = request->item;
+	const struct spec_item *item = mention->item;
 	char key[VALUE_NAME_SIZE];
 	size_t len = value_spell(key, item, term->index);
 	struct plan_value *value;
 	void **seen;
 
 	/* Accumulators have one name, whatever they integrate. */
-	if (request->level)
+	if (mention->level)
 		sprintf(key + len, " %u", term->counter.selector);
 	seen = map_slot(&values->seen, key);
 	if (*seen)
@@ -120,15 +120,15 @@ static int values_add(struct values *values, const struct request *request, cons
 	value->stem = item->name;
 	if (item->selector >= 0)
 		value->stem = pool_printf(values->pool, "%s:%d", item->name, item->selector);
-	value_fill(values, value, request, term);
+	value_fill(values, value, mention, term);
 	return 0;
 }
 
-static int values_expand(struct values *values, const struct request *request)
+static int values_expand(struct values *values, const struct mention *mention)
 {
 	const struct target *target = values->planner->target;
-	const struct spec_item *item = request->item;
-	struct term term = request->term;
+	const struct spec_item *item = mention->item;
+	struct term term = mention->term;
 	unsigned int block = term.counter.block, last = item->last;
 
 	if (item->index == SPEC_INDEX_ALL && term.scope == TERM_UNIT)
@@ -136,30 +136,30 @@ static int values_expand(struct values *values, const struct request *request)
 	else if (item->index == SPEC_INDEX_ALL)
 		last = target_instances(target, block) - 1;
 
-	if (planner_grow(values->planner, (last - item->first + 1) * request->symbol->n_ops,
+	if (planner_grow(values->planner, (last - item->first + 1) * mention->symbol->n_ops,
 			 &item->at))
 		return -1;
 	if (!item->index)
-		return values_add(values, request, &term);
+		return values_add(values, mention, &term);
 
 	/* A list leaves harvested instances out.  One that is named gets its row. */
 	for (term.index = item->first; term.index <= last; term.index++)
 		if ((item->index == SPEC_INDEX_ONE || term_is_present(target, &term)) &&
-		    values_add(values, request, &term))
+		    values_add(values, mention, &term))
 			return -1;
 	return 0;
 }
 
-int values_build(struct planner *planner, struct plan_pass *pass, struct request * const *requests,
+int values_build(struct planner *planner, struct plan_pass *pass, struct mention * const *mentions,
 		 unsigned int n)
 {
 	struct values values = { .planner = planner, .pass = pass, .pool = &planner->plan->pool };
 	int err = 0;
 
 	for (unsigned int i = 0; i < n; i++)
-		values.accumulators += !!requests[i]->level;
+		values.accumulators += !!mentions[i]->level;
 	for (unsigned int i = 0; i < n && !err; i++)
-		err = values_expand(&values, requests[i]);
+		err = values_expand(&values, mentions[i]);
 	map_free(&values.seen);
 	return err;
 }

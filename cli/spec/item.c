@@ -69,6 +69,40 @@ static bool item_parse_index(struct spec_item *item, const char **s)
 	return *(*s)++ == ']';
 }
 
+/* PAPI and the tools that are built on it put a component before the name. */
+static const char *item_skip_component(const char *word)
+{
+	static const char * const components[] = { "rocm::", "rocp_sdk::" };
+	const char *s = word;
+
+	text_skip(&s, "PAPI_NATIVE_");
+	for (size_t i = 0; i < ARRAY_SIZE(components); i++)
+		if (text_skip(&s, components[i]))
+			return s + (*s == ':');
+	return word;
+}
+
+/* Other tools' spellings, whose instances have numbers of their own.  False if it is none. */
+static bool item_refuse_spelling(const char *word, const struct place *at)
+{
+	const char *name = item_skip_component(word), *s = strcasestr(word, ":instance=");
+	char block[16], alias[SPEC_MAX_NAME + 1];
+	int len = item_name_len(name);
+
+	if (s)
+		diag_error_at(at, "\"%.200s\" is PAPI's name: write %.*s[%d], with --index=unit",
+			      word, len, name, (int)strtol(strchr(s, '=') + 1, NULL, 10));
+	else if (strcasestr(word, "DIMENSION_"))
+		diag_error_at(at, "\"%.200s\" has dimensions: write %.*s[*] for every instance",
+			      word, len, name);
+	else if (sscanf(word, "amdgpu_%15[a-z0-9]%*[_0-9]/%127[a-z0-9_]", block, alias) == 2 ||
+		 sscanf(word, "amdgpu_%15[a-z0-9]/%127[a-z0-9_]", block, alias) == 2)
+		diag_error_at(at, "\"%.200s\" is perf's spelling: write %s_%s", word, block, alias);
+	else
+		return false;
+	return true;
+}
+
 /* Fills in all but the name.  Returns NULL, or what is wrong. */
 static const char *item_parse(struct spec_item *item, const char *word)
 {
@@ -121,7 +155,7 @@ bool item_is_list(const char *list)
 	bool good = true;
 
 	for_each_word(word, copy, &rest)
-		good = good && !item_parse(&item, word);
+		good = good && !item_parse(&item, item_skip_component(word));
 	free(copy);
 	return good;
 }
@@ -130,8 +164,10 @@ static int item_add(struct spec *spec, struct spec_pass *pass, const char *word,
 		    const struct place *at)
 {
 	struct spec_item item;
-	const char *fault = item_parse(&item, word);
+	const char *name = item_skip_component(word), *fault = item_parse(&item, name);
 
+	if (fault && item_refuse_spelling(word, at))
+		return -1;
 	if (fault) {
 		diag_error_at(at, "\"%.200s\" is not a counter", word);
 		return diag_hint("%s", fault);
@@ -141,7 +177,7 @@ static int item_add(struct spec *spec, struct spec_pass *pass, const char *word,
 		return diag_hint("divide it between several files");
 	}
 
-	item.name = pool_strndup(&spec->pool, word, item_name_len(word));
+	item.name = pool_strndup(&spec->pool, name, item_name_len(name));
 	item.at = *at;
 	*POOL_PUSH(&spec->pool, pass->items, pass->n_items) = item;
 	return 0;

@@ -126,12 +126,26 @@ static void print_jobs(const struct spec *spec, FILE *file)
 	fputs("  ]\n}\n", file);
 }
 
+static bool needs_jobs(const struct filter *filter)
+{
+	return filter->include.text || filter->exclude.text || filter->n_iterations;
+}
+
+bool spec_is_printable(const struct spec *spec)
+{
+	bool text = true, jobs = !spec->n_gpus;
+
+	for (const struct spec_pass *p = spec->passes; p < spec->passes + spec->n_passes; p++) {
+		text &= !needs_jobs(p->filter) && filter_equal(p->filter, spec->passes->filter);
+		jobs &= !p->filter->has_range && !p->filter->n_kernels;
+	}
+	return text || jobs;
+}
+
 void spec_print(const struct spec *spec, FILE *file)
 {
 	for (unsigned int i = 0; i < spec->n_passes; i++) {
-		const struct filter *filter = spec->passes[i].filter;
-
-		if (filter->include.text || filter->exclude.text || filter->n_iterations) {
+		if (needs_jobs(spec->passes[i].filter)) {
 			print_jobs(spec, file);
 			return;
 		}

@@ -3,15 +3,45 @@
 #ifndef PMCCTL_READER_H
 #define PMCCTL_READER_H
 
+#include "lib/text.h"
 #include "spec.h"
 
-/* A file's text as UTF-8, with \n between lines and plain blanks.  Free it. */
-char *source_decode(const char *file, const void *bytes, size_t len);
-char *source_read(const char *path, const char *file);
+/* A file's bytes, with \n between lines and plain blanks.  Free it. */
+char *source_clean(const char *file, const void *bytes, size_t len);
+char *source_read(const char *path);
+/* What messages call @path. */
+const char *source_name(const char *path);
 
-/* Both change @text. */
+enum kind {
+	KIND_LINES,		/* or none of the others */
+	KIND_JOBS,
+	KIND_DEFINITIONS_YAML,
+	KIND_DEFINITIONS_XML,
+	KIND_ROCPROF_XML,
+	KIND_PANEL,
+	KIND_RESULTS,
+};
+
+enum kind kind_of(const char *text);
+/* Says what a file is that was given to the wrong option, and what to do instead. */
+int kind_refuse(enum kind kind, const char *file);
+
+/* These may change @text. */
 int lines_read(struct spec *spec, const char *file, char *text);
-int spec_read_jobs(struct spec *spec, const char *file, char *text);
+int jobs_read(struct spec *spec, const char *file, char *text);
+int definitions_read_yaml(struct spec *spec, const char *file, char *text);
+int definitions_read_xml(struct spec *spec, const char *file, const char *text);
+
+/* A counter as AMD's profilers define it.  What the file does not give is NULL. */
+struct definition {
+	const char *name, *description, *archs;
+	const char *formula;
+	const char *block, *selector;	/* instead */
+	struct place at;
+};
+
+/* Copies the strings. */
+int spec_add_definition(struct spec *spec, const struct definition *counter);
 
 struct spec_pass *spec_add_pass(struct spec *spec, const struct place *at);
 /* A new, empty filter, which the spec releases. */

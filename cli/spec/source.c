@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From a file as someone saved it to clean text. */
-#include <iconv.h>
+/* From a file as someone saved it to clean text.  Bytes that are not syntax stay as they are. */
 #include <string.h>
 
-#include "lib/text.h"
 #include "reader.h"
 
 /* What editors, web pages and slides put in place of ASCII.  None grows. */
@@ -30,15 +28,19 @@ static const struct {
 	{ "\xe2\x80\x9d", "\"" },
 	{ "\xef\xbc\x8c", "," },	/* full-width comma */
 	{ "\xef\xbc\x9a", ":" },	/* full-width colon */
+	/* The same in Windows-1252.  After an ASCII character, none of these bytes can be UTF-8. */
+	{ "\xa0", " " }, { "\x96", "-" }, { "\x91", "'" }, { "\x92", "'" }, { "\x93", "\"" },
+	{ "\x94", "\"" },
 };
 
 static void source_normalize(char *text)
 {
 	bool quoted = false;
-	char *to = text;
+	char *start = text, *to = text;
 
 	while (*text) {
-		bool plain = *text >= ' ' && *text <= '~';
+		bool within = (*text & 0xc0) == 0x80 && to > start && to[-1] & 0x80;
+		bool plain = within || (*text >= ' ' && *text <= '~');
 		size_t i = plain ? ARRAY_SIZE(lookalikes) : 0;
 
 		while (i < ARRAY_SIZE(lookalikes) &&
@@ -70,46 +72,30 @@ static void source_comment_out(char *line)
 	}
 }
 
-/* NULL if the text, which ends in a NUL, is UTF-8 already. */
-static const char *source_encoding(const char *text, size_t len)
+/* Windows PowerShell writes UTF-16 by default, so that gets the command that mends it. */
+static void source_refuse(const char *file, const char *text, size_t len)
 {
-	if (len >= 2 && (!memcmp(text, "\xff\xfe", 2) || (text[0] && !text[1])))
-		return "UTF-16LE";
-	if (len >= 2 && (!memcmp(text, "\xfe\xff", 2) || (!text[0] && text[1])))
-		return "UTF-16BE";
-	for (unsigned int n; *text; text += n) {
-		n = text_utf8_len(text);
-		if (!n)
-			return "WINDOWS-1252";
+	bool marked = len >= 2 && (!memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2));
+	struct place at = { .file = file };
+	struct text_stream name;
+
+	if (!marked &&
+	    !(len >= 4 && !text[0] == !text[2] && !text[1] == !text[3] && !text[0] != !text[1])) {
+		diag_error_at(&at, "not a text file");
+		return;
 	}
-	return NULL;
+	text_begin(&name);
+	text_put_shell(name.file, strcmp(file, source_name("-")) ? file : "FILE");
+	text_end(&name);
+	diag_error_at(&at,
+		      "this is UTF-16; convert it with: iconv -f UTF-16%s -t UTF-8 <%s >%s.utf8",
+		      marked ? "" : *text ? "LE" : "BE", name.text, name.text);
+	free(name.text);
 }
 
-static char *source_convert(const char *encoding, char *from, size_t *len)
-{
-	iconv_t converter = iconv_open("UTF-8", encoding);
-	size_t left = *len, room = 3 * *len;
-	char *text, *to;
-
-	if (converter == (iconv_t)-1)
-		return NULL;
-
-	text = xcalloc(room + 1, 1);
-	to = text;
-	iconv(converter, &from, &left, &to, &room);
-	iconv_close(converter);
-	*len = to - text;
-	if (left) {
-		free(text);
-		return NULL;
-	}
-	return text;
-}
-
-char *source_decode(const char *file, const void *bytes, size_t len)
+char *source_clean(const char *file, const void *bytes, size_t len)
 {
 	struct place at = { .file = file };
-	const char *encoding;
 	char *text;
 
 	if (len > SPEC_MAX_BYTES) {
@@ -120,16 +106,8 @@ char *source_decode(const char *file, const void *bytes, size_t len)
 	}
 
 	text = memcpy(xcalloc(len + 1, 1), bytes, len);
-	encoding = source_encoding(text, len);
-	if (encoding) {
-		char *raw = text;
-
-		text = source_convert(encoding, raw, &len);
-		free(raw);
-	}
-	if (!text || strlen(text) != len) {
-		diag_error_at(&at, "not a text file");
-		diag_hint("save the spec as plain text, in UTF-8");
+	if (strlen(text) != len) {
+		source_refuse(file, text, len);
 		free(text);
 		return NULL;
 	}
@@ -139,8 +117,14 @@ char *source_decode(const char *file, const void *bytes, size_t len)
 	return text;
 }
 
-char *source_read(const char *path, const char *file)
+const char *source_name(const char *path)
 {
+	return strcmp(path, "-") ? path : "<stdin>";
+}
+
+char *source_read(const char *path)
+{
+	const char *file = source_name(path);
 	FILE *in = strcmp(path, "-") ? fopen(path, "re") : stdin;
 	char *bytes, *text = NULL;
 	size_t len;
@@ -155,7 +139,7 @@ char *source_read(const char *path, const char *file)
 	if (ferror(in))
 		diag_error("cannot read %s: %m", file);
 	else
-		text = source_decode(file, bytes, len);
+		text = source_clean(file, bytes, len);
 
 	free(bytes);
 	if (in != stdin)

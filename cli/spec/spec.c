@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
-#include "lib/text.h"
 #include "reader.h"
-
-#define SPEC_MAX_FORMULA	4096
 
 static const struct filter no_filter;
 
@@ -56,119 +53,31 @@ const struct filter *spec_share_filter(struct spec *spec, const struct filter *f
 	return filter;
 }
 
-/* Splits "NAME [unit] = formula # description" in place. */
-static bool spec_split_metric(struct spec_metric *metric, char *text)
-{
-	char *formula = strsep(&text, "#");
-	char *name = text_trim(strsep(&formula, "="));
-	size_t len = item_name_len(name);
-	char *unit = text_trim(name + len);
-
-	if (!formula || !len || len > SPEC_MAX_NAME)
-		return false;
-	if (*unit) {
-		char *end = unit + strlen(unit) - 1;
-
-		if (*unit != '[' || *end != ']')
-			return false;
-		*end = '\0';
-		unit = text_trim(unit + 1);
-	}
-	metric->unit = *unit ? unit : NULL;
-	name[len] = '\0';
-	metric->name = name;
-	metric->formula = text_trim(formula);
-	text = text ? text_trim(text) : NULL;
-	metric->description = text && *text ? text : NULL;
-	return *metric->formula;
-}
-
-int spec_add_metric(struct spec *spec, const char *text, const struct place *at)
-{
-	char *copy = pool_strdup(&spec->pool, text);
-	struct spec_metric metric = { .at = *at };
-
-	for (char *newline = copy; (newline = strchr(newline, '\n'));)
-		*newline = ' ';
-	if (!spec_split_metric(&metric, copy)) {
-		diag_error_at(at, "malformed metric");
-		return diag_hint("write \"NAME = formula\" or \"NAME [unit] = formula\"");
-	}
-	if (strlen(metric.formula) > SPEC_MAX_FORMULA)
-		return diag_error_at(at, "%s is longer than %d characters, the limit for a formula",
-				     metric.name, SPEC_MAX_FORMULA);
-	if (spec->n_metrics == SPEC_MAX_METRICS)
-		return diag_error_at(at, "more than %d metrics, the limit", SPEC_MAX_METRICS);
-
-	for (unsigned int i = 0; i < spec->n_metrics; i++)
-		if (!strcmp(spec->metrics[i].name, metric.name))
-			return diag_error_at(at, "%s is defined already, at %s:%u", metric.name,
-					     spec->metrics[i].at.file, spec->metrics[i].at.line);
-
-	*POOL_PUSH(&spec->pool, spec->metrics, spec->n_metrics) = metric;
-	return 0;
-}
-
-/* Whether a line is "@key:" with a YAML list or nothing after it. */
-static bool spec_opens_list(const char *line, const char *key)
-{
-	line += *line == '"' || *line == '\'';
-	if (strncasecmp(line, key, strlen(key)))
-		return false;
-	line += strlen(key);
-	line += strspn(line, "\"' \t");
-	if (*line != ':')
-		return false;
-	line += 1 + strspn(line + 1, " \t");
-	return !*line || strchr("\n#[&", *line);
-}
-
-/* The content decides, since files are renamed, piped and made from templates. */
-static bool spec_is_jobs(const char *line)
-{
-	for (bool first = true; *line; line = strchrnul(line, '\n')) {
-		line += strspn(line, " \t\n");
-		if (*line == '#')
-			continue;
-		if (first && *line == '{')
-			return true;
-		if (first && *line == '[' && line[1 + strspn(line + 1, " \t\n")] == '{')
-			return true;
-		if (spec_opens_list(line, "jobs") || spec_opens_list(line, "metrics") ||
-		    !strncasecmp(line, "- pmc", 5))
-			return true;
-		first = false;
-	}
-	return false;
-}
-
 /* Frees @text, which is NULL after an error. */
 static int spec_read_text(struct spec *spec, const char *file, char *text)
 {
+	enum kind kind;
 	int err;
 
 	if (!text)
 		return -1;
 	file = pool_strdup(&spec->pool, file);
 	spec->n_inputs++;
-	err = spec_is_jobs(text) ? spec_read_jobs(spec, file, text) : lines_read(spec, file, text);
+	kind = kind_of(text);
+	err = kind == KIND_LINES ? lines_read(spec, file, text) :
+	      kind == KIND_JOBS ? jobs_read(spec, file, text) : kind_refuse(kind, file);
 	free(text);
 	return err;
 }
 
-static const char *spec_file_name(const char *path)
-{
-	return strcmp(path, "-") ? path : "<stdin>";
-}
-
 int spec_read_bytes(struct spec *spec, const char *file, const void *bytes, size_t len)
 {
-	return spec_read_text(spec, file, source_decode(file, bytes, len));
+	return spec_read_text(spec, file, source_clean(file, bytes, len));
 }
 
 int spec_read_file(struct spec *spec, const char *path)
 {
-	return spec_read_text(spec, spec_file_name(path), source_read(path, spec_file_name(path)));
+	return spec_read_text(spec, source_name(path), source_read(path));
 }
 
 int spec_read_input(struct spec *spec, const char *input)
@@ -184,29 +93,10 @@ int spec_read_input(struct spec *spec, const char *input)
 	return pass ? 0 : -1;
 }
 
-int spec_read_metrics(struct spec *spec, const char *path)
-{
-	struct place at = { .file = pool_strdup(&spec->pool, spec_file_name(path)) };
-	char *text = source_read(path, at.file), *rest = text;
-	int err = text ? 0 : -1;
-
-	while (rest && !err) {
-		char *line = text_trim(strsep(&rest, "\n"));
-
-		at.line++;
-		if (!strncasecmp(line, "define:", 7))
-			line += 7;
-		if (*line && *line != '#')
-			err = spec_add_metric(spec, line, &at);
-	}
-	free(text);
-	return err;
-}
-
 int spec_read_names(struct spec *spec, const char *names)
 {
 	static const struct place at = { .file = "-e" };
-	char *text = source_decode(at.file, names, strlen(names));
+	char *text = source_clean(at.file, names, strlen(names));
 	unsigned int before = spec->n_items;
 	int err;
 

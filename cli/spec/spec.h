@@ -9,8 +9,9 @@
 #define SPEC_MAX_BYTES		(1 << 20)
 #define SPEC_MAX_PASSES		1024
 #define SPEC_MAX_ITEMS		65536
-#define SPEC_MAX_METRICS	1024
+#define SPEC_MAX_METRICS	8192
 #define SPEC_MAX_NAME		127
+#define SPEC_MAX_ARCH		31
 #define SPEC_MAX_INDEX		65535
 
 enum spec_index {
@@ -48,6 +49,12 @@ struct spec_pass {
 struct spec_metric {
 	const char *name, *formula, *unit, *description;
 	struct place at;
+
+	/* From the definitions of AMD's profilers, which may have several for one name. */
+	bool imported;
+	const char *archs;		/* with slashes between them; NULL is all */
+	const char *block;		/* of an event, which has no formula */
+	unsigned int selector;
 };
 
 /* What NAME[i] means. */
@@ -84,9 +91,15 @@ int spec_read_bytes(struct spec *spec, const char *file, const void *bytes, size
 /* As -i takes it: a file, or "@preset". */
 int spec_read_input(struct spec *spec, const char *input);
 int spec_read_metrics(struct spec *spec, const char *path);
+int spec_read_metric_bytes(struct spec *spec, const char *file, const void *bytes, size_t len);
 /* Adds "NAME,NAME..." as -e takes them.  All calls add to one pass, whose indices are flat. */
 int spec_read_names(struct spec *spec, const char *names);
 
+/* Whether @metric holds for @arch, such as "gfx942". */
+bool spec_metric_is_for(const struct spec_metric *metric, const char *arch);
+
+/* False if its passes are from several inputs, with filters that no one file can hold. */
+bool spec_is_printable(const struct spec *spec);
 /* Writes text, or JSON if a filter needs it, that reads back as the same spec. */
 void spec_print(const struct spec *spec, FILE *file);
 void spec_print_item(const struct spec_item *item, FILE *file);

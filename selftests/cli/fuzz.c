@@ -68,5 +68,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		fuzz_plan(spec, sink, choice);
 	}
 	spec_free(spec);
+
+	/* The same bytes as a file of metrics, of which the last is counted. */
+	spec = spec_new();
+	if (!spec_read_metric_bytes(spec, "fuzz", data, size) && spec->n_metrics &&
+	    !spec_read_names(spec, spec->metrics[spec->n_metrics - 1].name))
+		fuzz_plan(spec, sink, choice);
+	spec_free(spec);
 	return 0;
 }

@@ -5,10 +5,12 @@
 # shellcheck source=selftests/cli/lib.sh
 . ./lib.sh
 
-# The events of the last script, without their PMU's prefix and their labels.
+mapfile -t blocks < <(sed -n 's/^\tAMDGPU_PMC_BLOCK_\([A-Z0-9_]*\),.*/\L\1/p' "$TOP/uapi/amdgpu_pmc.h")
+
+# The events of the last script, each as its block's name and its terms, without its label.
 events() {
-	grep -o "amdgpu_[^']*,name" <<<"$out" | sed 's/^amdgpu_//; s/_0\/event=/ /; s/,name$//' |
-		paste -sd'|'
+	sed -n "s/.*block=\([0-9]*\),event=\([^']*\),name.*/\1 \2/p" <<<"$out" |
+		while read -r block terms; do echo "${blocks[block]} $terms"; done | paste -sd'|'
 }
 
 while IFS=';' read -r arch names expected; do

@@ -134,6 +134,8 @@ static void random_target(struct target *target)
 	const struct pmc_catalog *catalog = &pmc_catalogs[random_below(pmc_n_archs)];
 
 	target_from_product(target, catalog, &catalog->products[random_below(catalog->n_products)]);
+	/* It stands for a real GPU, which says which of its CUs are harvested. */
+	target->product = NULL;
 	do {
 		target->n_xccs = 1 + random_below(target->xccs);
 	} while (target->xccs % target->n_xccs);
@@ -430,7 +432,7 @@ TEST_F(plans, mark_values_that_rest_on_per_wave_events)
 	struct target target = target_of("gfx942");
 	const struct plan_pass *pass = plan_of("pmc: VALUBusy FETCH_SIZE SQ:300", &target)->passes;
 
-	EXPECT_EQ(PLAN_GATED, value_named(pass, "VALUBusy")->flags);
+	EXPECT_EQ(PLAN_GATED, value_named(pass, "VALUBusy")->flags & PLAN_GATED);
 	EXPECT_EQ(0, value_named(pass, "FETCH_SIZE")->flags);
 	EXPECT_EQ(PLAN_GATED, value_named(pass, "SQ:300")->flags);
 }

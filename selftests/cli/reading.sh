@@ -36,10 +36,16 @@ reads "comments" "# pmc: no\npmc: SQ_WAVES TCC_HIT[3] TCC:19 # GRBM_COUNT$rest"
 reads "continued lines" "pmc: SQ_WAVES,\n# aside\n  TCC_HIT[3] \\\\\nTCC:19$rest"
 reads "filters before the passes" "${clean#*SIZE}\n${clean%%gpu*}"
 reads "a pass with no names" "pmc:\n" "pmc:"
-for encoding in UTF-16 UTF-16BE; do
-	iconv -t $encoding <<<"$clean" >wide.json
-	reads_file "$encoding, under any extension" wide.json
+for encoding in UTF-16 UTF-16LE UTF-16BE; do
+	iconv -t $encoding <<<"$clean" >"it's wide"
+	run pmcctl plan -i "it's wide"
+	like "$encoding is refused in one line" "$status $(wc -l <<<"$err") $err" '^2 1 .*this is UTF-16'
+	sh -c "${err#*with: }"
+	reads_file "whose command mends it" "it's wide.utf8"
 done
+reads "any bytes in a comment, and a kernel's name as written" "# caf\xe9 \x81\x1b\npmc: SQ_WAVES\nkernel: à\xe9" \
+	$'pmc: SQ_WAVES\nkernel: à\xe9'
+reads "the same in YAML" "# caf\xe9 \x81\x1b\njobs:\n- pmc: [SQ_WAVES] # \xff" "pmc: SQ_WAVES"
 reads_file "standard input" - <<<"$clean"
 
 jobs='{
@@ -103,6 +109,7 @@ no pass|kernel: copy|spec: no pmc: line
 an empty file||spec: no pmc: line
 a binary file|\x7fELF\x02\x01\x00\x00|spec: not a text file
 YAML with tabs|jobs:\n\t- pmc: [A]|spec:2: not valid YAML.*not tabs
+YAML that is not UTF-8|jobs:\n- pmc: [A]\n  kernel_include_regex: caf\xe9s|spec:3: not valid YAML.*must be UTF-8
 broken JSON|{"jobs": [\n{"pmc": ["A"}\n]}|spec:2: not valid YAML or JSON
 half a surrogate pair|{"jobs": [\n{"pmc": ["\\ud83d\\u0041"]}]}|spec:2: not valid YAML or JSON
 a NUL, which would cut a filter short|{"jobs": [{"pmc": ["SQ_WAVES"],\n"kernel_include_regex": "\\u0000x"}]}|spec:2: .*NUL

@@ -99,7 +99,7 @@ TEST(every_mark_of_a_row_reaches_every_format)
 		note = notes_text(&figure);
 		ASSERT_TRUE(*word || mark > MARK_PASSES_DIFFER);
 		for (int format = OUTPUT_TABLE; *word && format <= OUTPUT_ROCPROFV3; format++) {
-			struct written written = WRITE_ROWS(format, "pmc: Wavefronts", given);
+			struct written written = WRITE_ROWS(format, "pmc: VALUBusy", given);
 
 			EXPECT_HAS(format < OUTPUT_ROCPROF ? written.text : written.diagnostics,
 				   note);

@@ -19,7 +19,7 @@ specs=(
 	'-i text|TCC_MISS'
 	'-i yaml|TCC_MISS'
 	'-i json|TCC_MISS'
-	#'--metrics definitions -e Mine|Mine'
+	'--metrics definitions -e Mine|Mine'
 	'-i @monitor -i text -e TCC_HIT --pack|TCC_MISS'
 )
 

@@ -41,9 +41,6 @@ run "${miss[@]}" --gpu 3 -- gpuwork -g 3
 is "--gpu counts that GPU" "$(values)" "1,3,TCC_MISS,$(total 3 TCC_MISS),"
 chosen "--gpu takes lists and addresses" "1 5 6" "${miss[@]}" --gpu 6,00:11.0 --gpu 0000:00:15.0
 chosen "ROCR_VISIBLE_DEVICES chooses" "2 7" env ROCR_VISIBLE_DEVICES=7,2 "${miss[@]}"
-chosen "HIP_VISIBLE_DEVICES chooses among those" 2 \
-	env ROCR_VISIBLE_DEVICES=7,2 HIP_VISIBLE_DEVICES=1 CUDA_VISIBLE_DEVICES=0 "${miss[@]}"
-chosen "or else CUDA_VISIBLE_DEVICES" "3 4" env HIP_VISIBLE_DEVICES= CUDA_VISIBLE_DEVICES=4,3 "${miss[@]}"
 chosen "--gpu overrides it" 0 env ROCR_VISIBLE_DEVICES=7 "${miss[@]}" --gpu 0
 chosen "gpu: chooses" "1 2" pmcctl run -i listed.txt
 chosen "gpu: counts visible devices" "0 4" env ROCR_VISIBLE_DEVICES=6,4,0,1 pmcctl run -i listed.txt

@@ -27,6 +27,16 @@ for format in csv table rocprof; do
 	like "a dispatch's zero is doubted too, in $format" "$out$err" 'may be a false zero'
 done
 
+# The two Vegas are ROCm's devices, and the Tahitis come after them.
+lines 'pmc: GRBM_COUNT' 'gpu: 3' >third.txt
+run pmcctl run -i third.txt --duration 0.001
+pmcctl serve -i third.txt --listen 127.0.0.1:0 2>serve.log &
+wait_for 120 grep -q 'GPU 7 is not counted' serve.log
+kill $!
+is "gpu: means the same GPU to run and to serve" \
+	"$(values | cut -d, -f2); $(sed -n 's/.*GPU \(.\) is not counted: gpu:.*/\1/p' serve.log | xargs)" \
+	"1; 0 2 3 4 5 6 7"
+
 run pmcctl run -e GRBM_COUNT --duration 0.001
 is "GPUs that ROCm lacks are counted by default" \
 	"$(values | wc -l)" "$(wc -w <<<"${BOARD//,/ }")"

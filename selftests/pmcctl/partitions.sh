@@ -23,6 +23,10 @@ run pmcctl run -i <(cat spec.txt; echo gpu: 5) -- gpuwork
 same "gpu: 5 is XCC 5" "$(values)" "$(expected 0 spec.txt partition=5 of=8)"
 run env ROCR_VISIBLE_DEVICES=6,2 pmcctl run -i <(cat spec.txt; echo gpu: 1) -- gpuwork
 same "gpu: counts the visible partitions" "$(values)" "$(expected 0 spec.txt partition=2 of=8)"
+ROCR_VISIBLE_DEVICES=6,2 HIP_VISIBLE_DEVICES=1 CUDA_VISIBLE_DEVICES=0 run pmcctl run -e TCC_MISS -- true
+is "HIP_VISIBLE_DEVICES chooses among those" "$(values)" "1,0,TCC_MISS,0,partition 2"
+HIP_VISIBLE_DEVICES='' CUDA_VISIBLE_DEVICES=4 run pmcctl run -e TCC_MISS -- true
+is "or else CUDA_VISIBLE_DEVICES" "$(values)" "1,0,TCC_MISS,0,partition 4"
 run pmcctl run -i spec.txt --gpu 0 -- gpuwork
 same "--gpu is the whole GPU" "$(values)" "$(expected 0 spec.txt channels=16)"
 run pmcctl run -e 'TCC_MISS[73]' -- true

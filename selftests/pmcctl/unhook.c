@@ -10,7 +10,7 @@ int main(int argc, char **argv)
 	if (argc < 2)
 		errx(2, "usage: unhook COMMAND...");
 	if (getenv(HOOK_VARIABLE))
-		link_start(0);
+		link_start();
 	unsetenv("HSA_TOOLS_LIB");
 	unsetenv(HOOK_VARIABLE);
 	execvp(argv[1], argv + 1);

@@ -15,15 +15,15 @@ struct metric {
 static void metric_put_text(FILE *file, const char *s, const char *escaped)
 {
 	while (*s) {
-		unsigned int len = text_utf8_len(s);
+		struct text_char c = text_char(s);
 
-		if (!len)
+		if (!c.valid)
 			fputs(UTF8_REPLACEMENT, file);
 		else if (strchr(escaped, *s))
 			fprintf(file, "\\%c", *s == '\n' ? 'n' : *s);
 		else
-			fwrite(s, 1, len, file);
-		s += len ?: 1;
+			fwrite(s, 1, c.len, file);
+		s += c.len;
 	}
 }
 

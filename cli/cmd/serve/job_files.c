@@ -137,8 +137,8 @@ static const char *job_load(const char *path, char text[JOB_MAX_BYTES + 1])
 /* Two ids that differ only in malformed bytes would give one series twice. */
 static bool is_utf8(const char *s)
 {
-	while (*s && text_utf8_len(s))
-		s += text_utf8_len(s);
+	while (*s && text_char(s).valid)
+		s += text_char(s).len;
 	return !*s;
 }
 
