@@ -288,6 +288,7 @@ enum amdgpu_pmc_state {
 #define AMDGPU_PMC_GAP_UNBOUND		0x100
 #define AMDGPU_PMC_GAP_FAULT		0x200	/* a read gave an impossible value */
 #define AMDGPU_PMC_GAP_LIMITER		0x400	/* the Peak TOPS Limiter was on */
+#define AMDGPU_PMC_GAP_POWER		0x2000	/* a power level stopped the counters' clock */
 #define AMDGPU_PMC_GAP_QUEUES		0x800	/* per-wave events could not see every queue */
 #define AMDGPU_PMC_GAP_UNPROVEN		0x1000	/* nothing showed that the counter was running */
 

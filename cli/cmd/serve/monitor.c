@@ -21,6 +21,7 @@ static const struct {
 	[REASON_PAUSE] = { "pause", AMDGPU_PMC_GAP_PAUSE },
 	[REASON_FOREIGN] = { "foreign", AMDGPU_PMC_GAP_FOREIGN },
 	[REASON_LIMITER] = { "limiter", AMDGPU_PMC_GAP_LIMITER },
+	[REASON_POWER] = { "power", AMDGPU_PMC_GAP_POWER },
 	[REASON_FAULT] = { "fault", AMDGPU_PMC_GAP_FAULT },
 	[REASON_UNPROVEN] = { "unproven", AMDGPU_PMC_GAP_UNPROVEN },
 	[REASON_QUEUES] = { "queues", AMDGPU_PMC_GAP_QUEUES },
@@ -330,6 +331,20 @@ static void monitor_sample(struct monitor *monitor, const struct monitor_options
 			tally_add_reading(monitor, t, monitor_is_blind(monitor, options, t));
 }
 
+/* An open event keeps the core of a desktop's or a laptop's GPU powered, so that needs asking. */
+static bool monitor_lets_sleep(struct monitor *monitor, const struct monitor_options *options)
+{
+	if (options->keep_awake || !(monitor->gpu.target.catalog->arch->flags & PMC_ARCH_GFXOFF))
+		return false;
+
+	if (monitor->n_tallies && !monitor->tallies->omitted)
+		diag_note("GPU %u (%s) is not counted, since that would keep it awake; use --keep-awake",
+			  monitor->gpu.number, monitor->gpu.address);
+	for (unsigned int i = 0; i < monitor->n_tallies; i++)
+		monitor->tallies[i].omitted = "gfxoff";
+	return true;
+}
+
 /* Opens what is closed, and says what is wrong once, not at every sample. */
 static void monitor_open(struct monitor *monitor, const struct monitor_options *options,
 			 struct netlink *netlink)
@@ -386,6 +401,8 @@ void monitor_update(struct monitor *monitor, const struct monitor_options *optio
 		return;
 	}
 
+	if (monitor_lets_sleep(monitor, options))
+		return;
 	monitor_follow_kfd(monitor, machine, gpu);
 	if (monitor->coverage)
 		coverage_excuse(monitor->coverage);

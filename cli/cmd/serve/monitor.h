@@ -19,6 +19,7 @@ enum reason {
 	REASON_PAUSE,
 	REASON_FOREIGN,
 	REASON_LIMITER,
+	REASON_POWER,
 	REASON_FAULT,
 	REASON_UNPROVEN,
 	REASON_QUEUES,
@@ -49,6 +50,7 @@ struct tally {
 
 struct monitor_options {
 	struct spec *spec;
+	bool keep_awake;		/* count even on GPUs that have GFXOFF */
 	bool trust_force_en;
 };
 

@@ -10,7 +10,7 @@
 #define MIN_INTERVAL_MS		100
 #define MAX_INTERVAL_MS		60000
 
-enum { OPT_LISTEN = 0x100, OPT_JOBS, OPT_POD_LOGS, OPT_TRUST_FORCE_EN, OPT_TLS };
+enum { OPT_LISTEN = 0x100, OPT_JOBS, OPT_POD_LOGS, OPT_KEEP_AWAKE, OPT_TRUST_FORCE_EN, OPT_TLS };
 
 static const struct argp_option options[] = {
 	{ "listen", OPT_LISTEN, "ADDR:PORT", 0,
@@ -21,6 +21,8 @@ static const struct argp_option options[] = {
 	  "Read job files, which give jobs more labels, from here; by default " DEFAULT_JOBS, 0 },
 	{ "pod-logs", OPT_POD_LOGS, "DIR", 0,
 	  "Find the names of Kubernetes pods here; by default " DEFAULT_POD_LOGS, 0 },
+	{ "keep-awake", OPT_KEEP_AWAKE, NULL, 0,
+	  "Count on Radeon GPUs too, although that keeps them from switching their cores off", 0 },
 	{ "tls-cert", OPT_TLS + TLS_CERTIFICATE, "FILE", 0,
 	  "Serve by TLS, with this certificate in PEM format", 0 },
 	{ "tls-key", OPT_TLS + TLS_KEY, "FILE", 0, "The certificate's private key", 0 },
@@ -74,6 +76,9 @@ static error_t serve_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case OPT_POD_LOGS:
 		settings->pod_logs = arg;
+		return 0;
+	case OPT_KEEP_AWAKE:
+		settings->counting.keep_awake = true;
 		return 0;
 	case OPT_TLS ... OPT_TLS + TLS_PARTS - 1:
 		settings->tls_paths[key - OPT_TLS] = arg;
