@@ -179,8 +179,8 @@ struct pmc_clock_desc {
 
 /* Firmware switches the core off when it is idle, and then no register may be touched. */
 #define PMC_ARCH_GFXOFF		0x1
-/* amdgpu does not say which L2 channels are harvested. */
-#define PMC_ARCH_HIDES_CHANNELS	0x2
+/* The index steers the control registers too, and amdgpu may leave it anywhere. */
+#define PMC_ARCH_STRICT_INDEX	0x2
 /* amdgpu's kernel queue can reach the registers. */
 #define PMC_ARCH_QUEUE		0x4
 
@@ -197,6 +197,7 @@ struct pmc_arch_desc {
 	__u8 stages;				/* the AMDGPU_PMC_STAGE_* that it has */
 	__u8 simds;				/* in a CU */
 	__u8 lanes;				/* in a wave, unless a kernel asks for more */
+	__u8 channel_bits;			/* of the memory bus for each L2 channel; or 0 */
 	__u8 flags;
 	__u8 cu_map;
 	__u8 n_domains;

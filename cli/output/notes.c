@@ -16,6 +16,7 @@ static const struct {
 	{ AMDGPU_PMC_GAP_PAUSE, "counting was paused" },
 	{ AMDGPU_PMC_GAP_FOREIGN, "another profiler had the counters" },
 	{ AMDGPU_PMC_GAP_LIMITER, "the Peak TOPS Limiter was on" },
+	{ AMDGPU_PMC_GAP_POWER, "a change of power level stopped the counters' clock" },
 	{ AMDGPU_PMC_GAP_FAULT, "the GPU gave impossible values" },
 	{ AMDGPU_PMC_GAP_QUEUES, "a program's queue could not be made to count" },
 	{ AMDGPU_PMC_GAP_UNPROVEN, "nothing showed that a counter was running" },

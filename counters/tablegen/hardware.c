@@ -119,8 +119,10 @@ void hardware_read_arch(struct arch *arch, struct line *line)
 			arch->desc.flags |= PMC_ARCH_QUEUE;
 		else if (setting_is(&set, "gfxoff"))
 			arch->desc.flags |= PMC_ARCH_GFXOFF;
-		else if (setting_is(&set, "hides_channels"))
-			arch->desc.flags |= PMC_ARCH_HIDES_CHANNELS;
+		else if (setting_is(&set, "strict_index"))
+			arch->desc.flags |= PMC_ARCH_STRICT_INDEX;
+		else if (setting_has(&set, "channel_bits"))
+			arch->desc.channel_bits = line_number(line, set.value, UINT8_MAX);
 		else
 			setting_refuse(line, &set);
 	}

@@ -179,7 +179,8 @@ static void print_hardware(const struct list *archs, bool user)
 		       desc->clock.in_profile, desc->clock.either_sense);
 		printf("\t  .stages = %#x, .simds = %u, .lanes = %u, .flags = %#x,\n",
 		       desc->stages, desc->simds, desc->lanes, desc->flags);
-		printf("\t  .write_only = %#x,\n", desc->write_only);
+		printf("\t  .write_only = %#x, .channel_bits = %u,\n", desc->write_only,
+		       desc->channel_bits);
 		printf("\t  .index_reg = %#x, .max_mhz = %u, .cu_map = %u },\n",
 		       desc->index_reg, desc->max_mhz, desc->cu_map);
 	}
@@ -188,14 +189,7 @@ static void print_hardware(const struct list *archs, bool user)
 
 void print_kernel(const struct list *archs)
 {
-	struct list known = { 0 };
-	struct arch *arch;
-
-	/* The module cannot hold off GFXOFF yet, so it must not know of such parts. */
-	list_each(arch, archs)
-		if (!(arch->desc.flags & PMC_ARCH_GFXOFF))
-			list_add(&known, arch);
-	print_hardware(&known, false);
+	print_hardware(archs, false);
 }
 
 static void print_products(const struct arch *arch)

@@ -13,6 +13,7 @@
 
 #include "amdgpu.h"
 #include "fields.h"
+#include "gfxoff.h"
 
 /* So that a package's scripts can tell when the module needs rebuilding. */
 MODULE_INFO(amdgpu_build_id, LAYOUT_BUILD_ID_HEX);
@@ -142,8 +143,8 @@ static u32 cu_mask(struct amdgpu_device *adev, const struct pmc_arch_desc *arch,
 {
 	size_t i;
 
-	if (arch->cu_map == PMC_CU_MAP_FOLDED) {
-		sh += se / CU_BITMAP_ROWS;
+	if (arch->cu_map != PMC_CU_MAP_PLAIN) {
+		sh += se / CU_BITMAP_ROWS * (arch->cu_map == PMC_CU_MAP_WGP ? 2 : 1);
 		se %= CU_BITMAP_ROWS;
 	}
 	i = (xcc * CU_BITMAP_ROWS + se) * CU_BITMAP_ROWS + sh;
@@ -170,6 +171,20 @@ static bool still_starting(struct amdgpu_device *adev)
 	       !FIELD(adev, CU_NUMBER, u32);
 }
 
+static void read_channels(struct amdgpu_device *adev, struct pmc_shape *shape)
+{
+	unsigned int bits = shape->arch->channel_bits;
+
+	shape->channels = FIELD(adev, CHANNELS, u32);
+	shape->channel_numbers = min_t(u32, shape->channels, BITS_PER_TYPE(shape->absent_channels));
+	shape->bus_bits = FIELD(adev, BUS_BITS, u32);
+	if (shape->channel_numbers)
+		shape->absent_channels = FIELD(adev, ABSENT_CHANNELS, u64) &
+					 GENMASK(shape->channel_numbers - 1, 0);
+	if (bits && shape->bus_bits)
+		shape->channels = min(shape->channels, shape->bus_bits / bits);
+}
+
 static int read_shape(struct amdgpu_device *adev, struct pmc_shape *shape, char *refusal)
 {
 	u32 version = gc_version(adev), family = FIELD(adev, FAMILY, u32);
@@ -181,20 +196,24 @@ static int read_shape(struct amdgpu_device *adev, struct pmc_shape *shape, char 
 		return refuse(refusal, "unsupported GPU: no counter tables for GC %u.%u.%u (family %u)",
 			      version >> 16, version >> 8 & 0xff, version & 0xff, family);
 
+	if ((shape->arch->flags & PMC_ARCH_GFXOFF) && !pmc_gfxoff_can_hold())
+		return refuse(refusal, "unsupported GPU: %s",
+			      "the module knows no way to keep it out of GFXOFF with this amdgpu");
+
 	if (still_starting(adev)) {
 		refuse(refusal, "amdgpu has not finished setting it up, %s",
 		       "as when a hive waits for its reset; the module attaches when it has");
 		return -EAGAIN;
 	}
 
+	shape->gc_version = version;
 	shape->xccs = hweight_long(xcc_mask(adev));
 	shape->ses = FIELD(adev, SES, u32);
 	shape->shs = FIELD(adev, SHS, u32);
 	shape->cu_positions = FIELD(adev, CU_POSITIONS, u32);
 	shape->rbs = FIELD(adev, RBS, u32);
 	shape->rb_mask = FIELD(adev, RB_MASK, u32);
-	shape->channels = FIELD(adev, CHANNELS, u32);
-	shape->bus_bits = FIELD(adev, BUS_BITS, u32);
+	read_channels(adev, shape);
 	if (xcc_mask(adev) >> PMC_MAX_XCCS || !shape->ses || shape->ses > PMC_MAX_SES ||
 	    !shape->shs || shape->shs > PMC_MAX_SHS)
 		return refuse(refusal, "unsupported GPU: XCC mask %#lx, %u engines of %u arrays",

@@ -26,12 +26,15 @@ struct pci_dev;
 /* What a GPU is made of.  Events stay valid for as long as it does not change. */
 struct pmc_shape {
 	const struct pmc_arch_desc *arch;
+	u32 gc_version;
 	u32 xccs;
 	u32 ses;		/* per XCC */
 	u32 shs;		/* per SE */
 	u32 cu_positions;	/* per SH */
 	u32 rbs;		/* per SE */
 	u32 channels;		/* per XCC */
+	u32 channel_numbers;	/* that the chip has room for */
+	u32 absent_channels;	/* a mask, where amdgpu says which they are */
 	u32 bus_bits;		/* of the memory */
 	u32 rb_mask;
 	u32 cu_mask[PMC_MAX_XCCS][PMC_MAX_SES][PMC_MAX_SHS];

@@ -46,9 +46,13 @@ static u32 run(struct pmc_hw *hw, pmc_burst_fn fn, void *arg, bool direct)
 	gap = pmc_amdgpu_off_limits(&hw->amdgpu) ?: pmc_hw_upheaval(hw);
 	if (gap)
 		return gap;
+	if (!pmc_core_is_on(hw))
+		return AMDGPU_PMC_GAP_POWER;
 
 	start = ktime_get_ns();
 	pmc_access_begin(hw, direct);
+	if (hw->shape.arch->flags & PMC_ARCH_STRICT_INDEX)
+		pmc_steer_afresh(hw, 0, PMC_INDEX_BROADCAST);
 	gap = fn(hw, arg);
 	gap = pmc_access_end(hw) ?: gap;
 
@@ -144,6 +148,10 @@ u32 pmc_burst(struct pmc_hw *hw, pmc_burst_fn fn, void *arg)
 
 	lockdep_assert_held(&hw->mutex);
 	cond_resched();
+
+	gap = pmc_core_hold(hw);
+	if (gap)
+		return gap;
 
 	/*
 	 * Borrow even here.  mutex_lock() has no deadline, and a mutex that we really

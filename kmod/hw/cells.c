@@ -131,9 +131,9 @@ static void learn_traits(struct pmc_hw *hw, const struct pmc_block_desc *desc)
 		known = pmc_topology_event(desc, selector);
 		level = known && (known->flags & PMC_EVENT_LEVEL);
 		hw->cells->traits[desc->id][slot] = (struct pmc_slot_traits){
+			.max_age = pmc_cells_max_age(hw, desc, selector),
 			.level = level,
 			.starts_at_zero = clears && !level && !counts_nudges(hw, desc, selector),
-			.per_cycle = known ? known->per_cycle : 0,
 		};
 	}
 }
@@ -212,10 +212,29 @@ bool pmc_cells_start_at_zero(const struct pmc_hw *hw, const struct pmc_counters 
 	return hw->cells->traits[counters->desc->id][counters->slot].starts_at_zero;
 }
 
-/* Reads further apart than this may hide a wrap. */
-u64 pmc_cells_max_age(const struct pmc_hw *hw, const struct pmc_block_desc *desc)
+/*
+ * Reads further apart than this may hide a wrap.  Where the tables say how fast a narrow
+ * counter can rise, it may use its whole range: more than half of that is taken for a fault.
+ */
+u64 pmc_cells_max_age(const struct pmc_hw *hw, const struct pmc_block_desc *desc, u16 selector)
 {
-	u64 half_range = BIT_ULL(min_t(unsigned int, desc->width, 48) - 1);
+	const struct pmc_event_desc *known = pmc_topology_event(desc, selector);
+	u64 cycles = BIT_ULL(min_t(unsigned int, desc->width, 48) - 1);
 
-	return min_t(u64, MAX_AGE_NS, div_u64(half_range * NSEC_PER_USEC, hw->shape.arch->max_mhz));
+	if (desc->per_cycle)
+		cycles = div_u64(2 * cycles, (known ? known->per_cycle : 0) ?: desc->per_cycle);
+	return min_t(u64, MAX_AGE_NS, div_u64(cycles * NSEC_PER_USEC, hw->shape.arch->max_mhz));
+}
+
+/* The least of that for the selects in use. */
+u64 pmc_cells_least_age(const struct pmc_hw *hw)
+{
+	const struct pmc_block *block;
+	u64 least = MAX_AGE_NS;
+	unsigned int slot;
+
+	pmc_for_each_block(block, hw->blocks)
+		for (slot = 0; slot < hw->perfmon.selection.used[block->desc->id]; slot++)
+			least = min(least, hw->cells->traits[block->desc->id][slot].max_age);
+	return least;
 }

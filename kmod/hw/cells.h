@@ -43,9 +43,9 @@ struct pmc_total {
 
 /* What the tables say about the selector in a slot. */
 struct pmc_slot_traits {
+	u64 max_age;
 	bool level;
 	bool starts_at_zero;
-	u8 per_cycle;
 };
 
 /* Exists while the GPU is awake.  The contents are under hw_lock. */
@@ -73,6 +73,7 @@ void pmc_cells_reselect(struct pmc_hw *hw);
 void pmc_cells_aim(struct pmc_hw *hw);
 struct pmc_total pmc_cells_total(const struct pmc_hw *hw, const struct pmc_counters *counters);
 bool pmc_cells_start_at_zero(const struct pmc_hw *hw, const struct pmc_counters *counters);
-u64 pmc_cells_max_age(const struct pmc_hw *hw, const struct pmc_block_desc *desc);
+u64 pmc_cells_max_age(const struct pmc_hw *hw, const struct pmc_block_desc *desc, u16 selector);
+u64 pmc_cells_least_age(const struct pmc_hw *hw);
 
 #endif /* PMC_CELLS_H */

@@ -72,10 +72,10 @@ void pmc_hw_interrupt(struct pmc_hw *hw, u32 gap)
 			hw->stats[AMDGPU_PMC_STAT_FOREIGN]++;
 		WRITE_ONCE(hw->foreign_at, jiffies);
 	}
-	if (gap == AMDGPU_PMC_GAP_FAULT) {
+	if (gap == AMDGPU_PMC_GAP_FAULT)
 		hw->stats[AMDGPU_PMC_STAT_FAULTS]++;
+	if (gap == AMDGPU_PMC_GAP_FAULT || gap == AMDGPU_PMC_GAP_POWER)
 		pmc_hw_test_again(hw);
-	}
 	if (hw->counting)
 		hw->lost(hw->listener, gap);
 
@@ -108,6 +108,7 @@ int pmc_hw_attach(struct pmc_hw *hw, struct pci_dev *pdev, bool *different)
 		memset(&hw->perfmon, 0, sizeof(hw->perfmon));
 		pmc_topology_build(hw->blocks, shape);
 	}
+	memset(&hw->core, 0, sizeof(hw->core));
 	memset(&hw->selftest, 0, sizeof(hw->selftest));
 	memset(&hw->findings, 0, sizeof(hw->findings));
 	hw->attached = !err;
@@ -167,6 +168,7 @@ void pmc_hw_sleep(struct pmc_hw *hw)
 	struct pmc_cells *cells = hw->cells;
 	unsigned long flags;
 
+	pmc_hw_rest(hw);
 	flags = pmc_hw_lock(hw);
 	hw->cells = NULL;
 	pmc_hw_unlock(hw, flags);

@@ -13,6 +13,7 @@
 #include "amdgpu/borrow.h"
 #include "burst.h"
 #include "cells.h"
+#include "core.h"
 #include "perfmon.h"
 #include "selftest.h"
 #include "witness.h"
@@ -41,6 +42,7 @@ typedef void (*pmc_hw_started_fn)(void *arg, u64 stamp);
  * @blocks: follow from @shape; indexed by enum amdgpu_pmc_block
  * @amdgpu: the driver's state
  * @keeper: the stand-in owner of its locks, while the GPU is awake
+ * @core: see core.c
  * @cells: while the GPU is awake, from pmc_hw_wake() to pmc_hw_sleep()
  * @counting: the counters run with the selects in @perfmon
  * @trouble: if not, the AMDGPU_PMC_GAP_* that says why
@@ -69,6 +71,9 @@ struct pmc_hw {
 	struct pmc_block *blocks;
 	struct pmc_amdgpu amdgpu;
 	struct pmc_keeper keeper;
+
+	/* Under the mutex. */
+	struct pmc_core core;
 
 	/* Written under both locks. */
 	struct pmc_cells *cells;
@@ -112,7 +117,9 @@ u32 pmc_hw_start(struct pmc_hw *hw, pmc_hw_started_fn started, void *arg);
 bool pmc_hw_can_reselect(const struct pmc_hw *hw, const struct pmc_selection *next);
 u32 pmc_hw_reselect(struct pmc_hw *hw, const struct pmc_selection *next);
 u32 pmc_hw_check(struct pmc_hw *hw, const struct pmc_selection *next);
+void pmc_hw_check_clock(struct pmc_hw *hw);
 void pmc_hw_stop(struct pmc_hw *hw);
+void pmc_hw_rest(struct pmc_hw *hw);
 void pmc_hw_seize(struct pmc_hw *hw);
 
 static inline bool pmc_hw_awake(const struct pmc_hw *hw)

@@ -98,15 +98,14 @@ static u32 judge_states(const struct pmc_hw *hw, unsigned long domains, const u3
 	return 0;
 }
 
-/* With no steering an XCC's first instance answers, which may be harvested. */
 static bool can_read_back(const struct pmc_hw *hw, unsigned int xcc,
 			  const struct pmc_select *select)
 {
 	const struct pmc_block *block = &hw->blocks[select->block];
 
 	return hw->perfmon.started && (hw->findings.features & AMDGPU_PMC_FEATURE_READBACK) &&
-	       !hw->perfmon.changing[select->block] && xcc < block->xccs &&
-	       test_bit(xcc * pmc_block_per_xcc(block), block->present);
+	       !hw->perfmon.changing[select->block] && pmc_block_answers_unsteered(block, xcc) &&
+	       pmc_hw_can_count(hw, block->desc);
 }
 
 static u32 judge_select(const struct pmc_select *select, u32 value)

@@ -63,7 +63,7 @@ static void set_up_domain(struct pmc_hw *hw, unsigned int xcc, unsigned int d)
 		u32 value = setup->value;
 
 		if (setup->kind == PMC_SETUP_STAGES)
-			value |= hw->perfmon.selection.stage;
+			value |= hw->perfmon.selection.stage & hw->shape.arch->stages;
 		if (setup->kind == PMC_SETUP_FORCE_EN && !hw->perfmon.force_en)
 			value = 0;
 		else if (setup->kind == PMC_SETUP_FORCE_EN || setup->kind == PMC_SETUP_LEND)
@@ -278,7 +278,8 @@ static u32 undo_if(struct pmc_hw *hw, u32 gap)
 u32 pmc_hw_program(struct pmc_hw *hw, struct pmc_selection *selection)
 {
 	return pmc_hw_test(hw) ?:
-	       undo_if(hw, pmc_burst(hw, halt_burst, selection) ?: write_selects(hw, false));
+	       undo_if(hw, pmc_burst(hw, halt_burst, selection) ?: pmc_core_set_clock(hw) ?:
+			   write_selects(hw, false));
 }
 
 /* Can the counters go on running while the selects become @next? */

@@ -166,13 +166,13 @@ static bool fetch_xcc(struct pmc_hw *hw, struct pmc_reading *reading, unsigned i
 
 static u32 take_value(struct pmc_hw *hw, struct pmc_cell *cell)
 {
+	const struct pmc_slot_traits *traits = &hw->cells->traits[cell->block][cell->slot];
 	const struct pmc_block_desc *desc = hw->blocks[cell->block].desc;
 	u64 now = pmc_counter_value(desc, cell->lo, cell->hi);
 	u64 stamp = hw->cells->latched[cell->xcc];
 	bool fresh_start;
 
-	fresh_start = !cell->stamp || stamp - cell->stamp > pmc_cells_max_age(hw, desc) ||
-		      hw->cells->traits[cell->block][cell->slot].level;
+	fresh_start = !cell->stamp || stamp - cell->stamp > traits->max_age || traits->level;
 	if (pmc_counter_is_full(desc, now) ||
 	    (!fresh_start && pmc_counter_fell(desc, cell->value, now)))
 		return pmc_owner_blame(hw, cell->xcc);

@@ -115,7 +115,7 @@ static u32 trial_burst(struct pmc_hw *hw, void *arg)
 }
 
 /* Make @block the subject of the next trials.  Returns false if it cannot be. */
-static bool take_up(struct test *test, const struct pmc_block *block)
+static bool take_up(const struct pmc_hw *hw, struct test *test, const struct pmc_block *block)
 {
 	unsigned int start = test->trial.xcc * pmc_block_per_xcc(block);
 	unsigned int end = start + pmc_block_per_xcc(block);
@@ -123,7 +123,8 @@ static bool take_up(struct test *test, const struct pmc_block *block)
 	test->trial.block = block;
 	test->trial.first = find_next_bit(block->present, end, start);
 	test->trial.last = find_last_bit(block->present, end);
-	return block->desc->domain == test->domain && test->trial.first < end;
+	return block->desc->domain == test->domain && test->trial.first < end &&
+	       pmc_hw_can_count(hw, block->desc);
 }
 
 static u32 run_trial(struct pmc_hw *hw, struct test *test,
@@ -191,7 +192,7 @@ static u32 test_clocks(struct pmc_hw *hw, struct test *test)
 	u32 gap;
 
 	pmc_for_each_block(block, hw->blocks) {
-		if (!block->desc->has_clock || !take_up(test, block))
+		if (!block->desc->has_clock || !take_up(hw, test, block))
 			continue;
 		gap = test_clock(hw, test, first);
 		if (gap || test->failed || !found(hw, AMDGPU_PMC_FEATURE_COUNTS))
@@ -208,11 +209,12 @@ static u32 test_steering(struct pmc_hw *hw, struct test *test)
 	u32 gap;
 
 	pmc_for_each_block(block, hw->blocks) {
-		if (!take_up(test, block) || (block->desc->flags & PMC_BLOCK_OWN_REGS) ||
+		if (!take_up(hw, test, block) || (block->desc->flags & PMC_BLOCK_OWN_REGS) ||
 		    trial->first == trial->last)
 			continue;
 
-		if (block->desc->scope == PMC_SCOPE_CU) {
+		if (block->desc->scope == PMC_SCOPE_CU &&
+		    hw->shape.arch->cu_map != PMC_CU_MAP_WGP) {
 			gap = run_trial(hw, test, pmc_trial_cu_numbers);
 			if (gap)
 				return gap;
@@ -230,6 +232,41 @@ static u32 test_steering(struct pmc_hw *hw, struct test *test)
 		if (!trial->passed)
 			fail(hw, test, false, "gives one instance in place of another");
 	}
+	return 0;
+}
+
+static u32 run_on_channels(struct pmc_hw *hw, struct test *test,
+			   u32 (*run)(struct pmc_hw *hw, struct pmc_trial *trial))
+{
+	u32 gap;
+
+	test->trial.next = 0;
+	do {
+		gap = run_trial(hw, test, run);
+	} while (!gap && !test->trial.passed);
+	return gap;
+}
+
+/* Where some channels may be harvested, as many must answer as amdgpu says remain. */
+static u32 test_channels(struct pmc_hw *hw, struct test *test)
+{
+	struct pmc_block *block = &hw->blocks[AMDGPU_PMC_BLOCK_GL2C];
+	u32 gap;
+
+	if (!block->desc || (!hw->shape.absent_channels && !hw->shape.arch->channel_bits) ||
+	    !take_up(hw, test, block))
+		return 0;
+
+	test->trial.answered = 0;
+	gap = run_on_channels(hw, test, pmc_trial_mark_channels) ?:
+	      run_on_channels(hw, test, pmc_trial_find_channels);
+	if (gap)
+		return gap;
+
+	if (hweight32(test->trial.answered) == bitmap_weight(block->present, PMC_MAX_INSTANCES))
+		block->answering = test->trial.answered;
+	else
+		fail(hw, test, false, "has more or fewer channels than amdgpu says");
 	return 0;
 }
 
@@ -274,7 +311,7 @@ static u32 test_path(struct pmc_hw *hw, struct test *test, bool queued)
 			test->domain = block->desc->domain;
 
 	use_queue(hw, queued);
-	gap = pmc_burst(hw, begin_burst, test);
+	gap = pmc_burst(hw, begin_burst, test) ?: pmc_core_set_clock(hw) ?: test_channels(hw, test);
 	for_each_set_bit(test->trial.xcc, &test->xccs, hw->shape.xccs) {
 		gap = gap ?: test_clocks(hw, test);
 		if (gap || test->failed)
@@ -288,6 +325,22 @@ static u32 test_path(struct pmc_hw *hw, struct test *test, bool queued)
 		gap = 0;
 	}
 	pmc_hw_stop(hw);
+	return gap;
+}
+
+static bool counted(const struct pmc_hw *hw, const struct test *test)
+{
+	return !test->failed && found(hw, AMDGPU_PMC_FEATURE_COUNTS);
+}
+
+/* AMD's own sources disagree on which value of gfx10's bit runs the clock, so try both. */
+static u32 test_cpu(struct pmc_hw *hw, struct test *test)
+{
+	unsigned int flips = hw->shape.arch->clock.either_sense ? 2 : 0;
+	u32 gap;
+
+	while (!(gap = test_path(hw, test, false)) && !counted(hw, test) && flips--)
+		hw->core.inverted = !hw->core.inverted;
 	return gap;
 }
 
@@ -326,6 +379,15 @@ static void accept(struct pmc_hw *hw, const struct test *test)
 	pmc_cells_aim(hw);
 }
 
+/* A profile level is the one state in which AMD is known to run RDNA's counters. */
+static void suggest_profile(char *reason)
+{
+	if (!reason[0])
+		strscpy(reason, "did not count in its self-test", PMC_REFUSAL_SIZE);
+	strlcat(reason, ". Try profile_standard in power_dpm_force_performance_level",
+		PMC_REFUSAL_SIZE);
+}
+
 static u32 choose_path(struct pmc_hw *hw)
 {
 	struct test cpu = { .failed = true }, queue = { .failed = true }, *best = &cpu;
@@ -333,13 +395,17 @@ static u32 choose_path(struct pmc_hw *hw)
 	u32 gap = 0;
 
 	if (READ_ONCE(access) != PATH_QUEUE)
-		gap = test_path(hw, &cpu, false);
+		gap = test_cpu(hw, &cpu);
 	if (!gap && cpu.failed && hw->access.batches) {
 		gap = test_path(hw, &queue, true);
 		best = &queue;
 	}
 	if (gap) {
 		change_features(hw, ~REMEMBERED, 0);
+		if (gap == AMDGPU_PMC_GAP_POWER && hw->core.failure) {
+			hw->selftest.failed = true;
+			set_reason(hw, hw->core.failure);
+		}
 		return gap;
 	}
 
@@ -358,6 +424,8 @@ static u32 choose_path(struct pmc_hw *hw)
 			snprintf(reason, sizeof(reason), "failed part of its self-test: %s",
 				 best->why);
 	}
+	if (hw->shape.arch->clock.reg && !hw->core.in_profile && !counted(hw, best))
+		suggest_profile(reason);
 	set_reason(hw, reason);
 	return best->failed ? AMDGPU_PMC_GAP_FAULT : 0;
 }

@@ -37,6 +37,8 @@ struct pmc_trial {
 	unsigned int xcc;
 	unsigned int first;			/* the block's instances there */
 	unsigned int last;
+	unsigned int next;			/* for a trial that takes several bursts */
+	u32 answered;				/* channels, by number */
 	bool passed;
 };
 
@@ -47,5 +49,7 @@ void pmc_selftest_sleep(struct pmc_hw *hw);
 u32 pmc_trial_clock(struct pmc_hw *hw, struct pmc_trial *trial);
 u32 pmc_trial_steering(struct pmc_hw *hw, struct pmc_trial *trial);
 u32 pmc_trial_cu_numbers(struct pmc_hw *hw, struct pmc_trial *trial);
+u32 pmc_trial_mark_channels(struct pmc_hw *hw, struct pmc_trial *trial);
+u32 pmc_trial_find_channels(struct pmc_hw *hw, struct pmc_trial *trial);
 
 #endif /* PMC_SELFTEST_H */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which instances of each block a GPU has, and how each one is addressed. */
 #include <linux/minmax.h>
+#include <linux/string.h>
 
 #include "access.h"
 #include "topology.h"
@@ -13,20 +14,13 @@ static bool in_engine(const struct pmc_block_desc *desc)
 
 static unsigned int count_units(const struct pmc_shape *shape, const struct pmc_block_desc *desc)
 {
-	switch (desc->scope) {
-	case PMC_SCOPE_CHANNEL:
-		return desc->units ?: shape->channels;
-	case PMC_SCOPE_SH:
-		return shape->shs;
-	case PMC_SCOPE_CU:
-		return shape->shs * shape->cu_positions;
-	case PMC_SCOPE_RB:
-		return rounddown(shape->rbs, shape->shs);
-	case PMC_SCOPE_SE:
-		return 1;
-	default:
-		return desc->units ?: 1;
-	}
+	return pmc_block_units(desc, &(struct pmc_geometry){
+		.gc_version = shape->gc_version,
+		.shs = shape->shs,
+		.cu_positions = shape->cu_positions,
+		.rbs = shape->rbs,
+		.channels = shape->channels,
+	});
 }
 
 struct pmc_place pmc_topology_place(const struct pmc_block *block, unsigned int inst)
@@ -46,15 +40,35 @@ unsigned int pmc_topology_first_row(const struct pmc_block *block, unsigned int 
 	return inst % pmc_block_per_xcc(block) / block->banks * block->desc->n_slots;
 }
 
+/* Is it in an engine or an array that RDNA's harvest has taken whole? */
+static bool is_deserted(const struct pmc_shape *shape, const struct pmc_block *block,
+			struct pmc_place at)
+{
+	const u32 *cus = shape->cu_mask[at.xcc][at.se];
+
+	if (shape->arch->cu_map != PMC_CU_MAP_WGP || !in_engine(block->desc))
+		return false;
+	if (block->desc->scope == PMC_SCOPE_SE)
+		return !memchr_inv(cus, 0, shape->shs * sizeof(*cus));
+	return !cus[at.unit / (block->units / shape->shs)];
+}
+
 static bool is_present(const struct pmc_shape *shape, const struct pmc_block *block,
 		       unsigned int inst)
 {
 	struct pmc_place at = pmc_topology_place(block, inst);
+	unsigned int wgps = shape->cu_positions / 2;
 
 	if ((block->desc->flags & PMC_BLOCK_WHOLE_BUS) && shape->bus_bits != block->units * 32)
 		return false;
+	if (is_deserted(shape, block, at))
+		return false;
 
 	switch (block->desc->scope) {
+	case PMC_SCOPE_CHANNEL:
+		return !((u64)shape->absent_channels & BIT_ULL(at.unit));
+	case PMC_SCOPE_WGP:
+		return shape->cu_mask[at.xcc][at.se][at.unit / wgps] & BIT(at.unit % wgps * 2);
 	case PMC_SCOPE_CU:
 		return shape->cu_mask[at.xcc][at.se][at.unit / shape->cu_positions] &
 		       BIT(at.unit % shape->cu_positions);
@@ -98,7 +112,7 @@ void pmc_topology_build(struct pmc_block *blocks, const struct pmc_shape *shape)
 		};
 		unsigned int n = block.xccs * pmc_block_per_xcc(&block), inst;
 
-		if (block.units > PMC_MAX_UNITS || n > PMC_MAX_INSTANCES)
+		if (!n || block.units > PMC_MAX_UNITS || n > PMC_MAX_INSTANCES)
 			continue;
 		find_banks(&block);
 		for (inst = 0; inst < n; inst++)
@@ -106,6 +120,25 @@ void pmc_topology_build(struct pmc_block *blocks, const struct pmc_shape *shape)
 		if (!bitmap_empty(block.present, n))
 			blocks[desc->id] = block;
 	}
+}
+
+/* The nth unit that is present has the nth number that answered. */
+static unsigned int number_of(const struct pmc_block *block, unsigned int unit)
+{
+	u32 numbers = block->answering;
+	unsigned int rank;
+
+	if (!numbers)
+		return unit;
+	for (rank = bitmap_weight(block->present, unit); rank; rank--)
+		numbers &= numbers - 1;
+	return __ffs(numbers);
+}
+
+/* An RDNA index has the WGP above two bits that choose a CU in it. */
+static unsigned int in_wgp(unsigned int wgp, unsigned int cu)
+{
+	return wgp << 2 | cu;
 }
 
 /* The value of GRBM_GFX_INDEX that picks an instance, as AMD's aqlprofile and PAL write it. */
@@ -120,18 +153,25 @@ u32 pmc_topology_index(const struct pmc_shape *shape, const struct pmc_block *bl
 
 	switch (block->desc->scope) {
 	case PMC_SCOPE_SE:
-		return PMC_INDEX(at.se, 0, 0) | PMC_INDEX_ALL_SHS | PMC_INDEX_ALL_UNITS;
+		return PMC_INDEX(at.se, 0, at.unit) | PMC_INDEX_ALL_SHS |
+		       (block->units == 1 ? PMC_INDEX_ALL_UNITS : 0);
 	case PMC_SCOPE_SH:
-		return PMC_INDEX(at.se, at.unit, 0) | PMC_INDEX_ALL_UNITS;
+		return PMC_INDEX(at.se, at.unit / per_sh, at.unit % per_sh) |
+		       (per_sh == 1 ? PMC_INDEX_ALL_UNITS : 0);
+	case PMC_SCOPE_WGP:
+		return PMC_INDEX(at.se, at.unit / per_sh, in_wgp(at.unit % per_sh, 0));
 	case PMC_SCOPE_CU:
 	case PMC_SCOPE_RB:
 		sh = at.unit / per_sh;
 		unit = at.unit % per_sh;
+		if (shape->arch->cu_map == PMC_CU_MAP_WGP)
+			return PMC_INDEX(at.se, sh, in_wgp(unit / 2, unit % 2));
 		if (block->packed)
 			unit = hweight32(shape->cu_mask[at.xcc][at.se][sh] & (BIT(unit) - 1));
 		return PMC_INDEX(at.se, sh, unit) | (shape->shs == 1 ? PMC_INDEX_ALL_SHS : 0);
 	default:
-		return PMC_INDEX(0, 0, at.unit) | PMC_INDEX_ALL_SES | PMC_INDEX_ALL_SHS;
+		return PMC_INDEX(0, 0, number_of(block, at.unit)) | PMC_INDEX_ALL_SES |
+		       PMC_INDEX_ALL_SHS;
 	}
 }
 

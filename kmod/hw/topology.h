@@ -20,6 +20,7 @@ struct pmc_block {
 	unsigned int ses;
 	unsigned int units;
 	bool packed;				/* CUs are steered to by rank, not position */
+	u32 answering;				/* the numbers of its channels, if sought */
 	DECLARE_BITMAP(present, PMC_MAX_INSTANCES);
 };
 
@@ -47,6 +48,14 @@ static inline const struct pmc_block *pmc_next_block(const struct pmc_block *blo
 static inline unsigned int pmc_block_per_xcc(const struct pmc_block *block)
 {
 	return block->ses * block->units;
+}
+
+/* With no steering an XCC's first instance answers, which may be harvested. */
+static inline bool pmc_block_answers_unsteered(const struct pmc_block *block, unsigned int xcc)
+{
+	if (block->answering)
+		return block->answering & BIT(0);
+	return xcc < block->xccs && test_bit(xcc * pmc_block_per_xcc(block), block->present);
 }
 
 /* FIELD_PREP() for a mask that comes from the tables.  Bits that do not fit are dropped. */

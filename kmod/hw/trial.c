@@ -44,6 +44,8 @@ static u32 read_selector(struct pmc_hw *hw, const struct pmc_trial *trial, u32 i
 
 static void write_state(struct pmc_hw *hw, const struct pmc_trial *trial, u32 state)
 {
+	if (hw->shape.arch->flags & PMC_ARCH_STRICT_INDEX)
+		pmc_steer(hw, trial->xcc, PMC_INDEX_BROADCAST);
 	pmc_write(hw, trial->xcc, pmc_domain(hw, trial->block->desc->domain)->reg, state);
 }
 

@@ -39,7 +39,8 @@ void pmc_witness_choose(struct pmc_hw *hw, const struct pmc_selection *selection
 	hw->witness = (struct pmc_witness){};
 	for (desc = blocks; desc < blocks + hw->shape.arch->n_blocks; desc++) {
 		if (!desc->has_clock || !(domains & BIT(desc->domain)) ||
-		    !hw->blocks[desc->id].desc || !pmc_hw_can_count(hw, desc))
+		    !pmc_block_answers_unsteered(&hw->blocks[desc->id], 0) ||
+		    !pmc_hw_can_count(hw, desc))
 			continue;
 
 		for (slot = 0; slot < selection->used[desc->id]; slot++)
@@ -248,7 +249,9 @@ u32 pmc_witness_latch(struct pmc_hw *hw, unsigned long xccs)
 	if (hw->witness.desc && clock_stops(hw) && never_moved(hw, xccs))
 		pmc_nudge(hw, never_moved(hw, xccs));
 	latch(hw, xccs, stamps);
-	gap = hw->witness.desc ? demand_evidence(hw, xccs, stamps) : pmc_flush(hw);
+	gap = pmc_core_check(hw);
+	if (!gap)
+		gap = hw->witness.desc ? demand_evidence(hw, xccs, stamps) : pmc_flush(hw);
 	if (gap)
 		return gap;
 

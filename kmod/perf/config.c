@@ -96,7 +96,7 @@ static int decode_instances(struct pmc_claim *claim, const struct perf_event_att
 
 /* Fill in @claim from @attr, which has passed pmc_config_check(). */
 int pmc_config_decode(struct pmc_claim *claim, const struct perf_event_attr *attr,
-		      const struct pmc_block *blocks)
+		      const struct pmc_block *blocks, u8 stages)
 {
 	const struct pmc_block *block = &blocks[pmc_config_block(attr)];
 	const struct pmc_block_desc *desc = block->desc;
@@ -114,7 +114,7 @@ int pmc_config_decode(struct pmc_claim *claim, const struct perf_event_attr *att
 		return -EINVAL;
 	if (claim->accum && !desc->accum[claim->accum])
 		return -EINVAL;
-	if (claim->stage && !(desc->flags & PMC_BLOCK_STAGES))
+	if (claim->stage && (!(desc->flags & PMC_BLOCK_STAGES) || !(claim->stage & stages)))
 		return -EINVAL;
 
 	if (!claim->stage && (desc->flags & (PMC_BLOCK_STAGES | PMC_BLOCK_WINDOWED)))

@@ -38,6 +38,6 @@ struct pmc_claim;
 
 int pmc_config_check(struct perf_event *perf);
 int pmc_config_decode(struct pmc_claim *claim, const struct perf_event_attr *attr,
-		      const struct pmc_block *blocks);
+		      const struct pmc_block *blocks, u8 stages);
 
 #endif /* PMC_CONFIG_H */

@@ -124,7 +124,8 @@ static int open_event(struct pmc_gpu *gpu, struct pmc_event *event, int via)
 	if (gpu->sched.n_claims == AMDGPU_PMC_MAX_EVENTS)
 		return -ENOSPC;
 
-	err = pmc_config_decode(&event->claim, &event->perf->attr, gpu->hw.blocks);
+	err = pmc_config_decode(&event->claim, &event->perf->attr, gpu->hw.blocks,
+				gpu->hw.shape.arch->stages);
 	if (err)
 		return err;
 

@@ -6,7 +6,15 @@
 /* The L2 cache is believed to see every queue, but no source says so. */
 static bool may_be_gated(const struct pmc_claim *claim)
 {
-	return claim->gated || claim->counters.desc->id == AMDGPU_PMC_BLOCK_TCC;
+	return claim->gated || claim->counters.desc->scope == PMC_SCOPE_CHANNEL;
+}
+
+static u64 max_age(const struct pmc_hw *hw, const struct pmc_claim *claim)
+{
+	const struct pmc_block_desc *desc = claim->counters.desc;
+
+	return pmc_cells_max_age(hw, desc, claim->accum ? desc->accum[claim->accum] :
+							  claim->selector);
 }
 
 /* Add a claim, whose fields down to @stage are filled in.  A group comes with its first. */
@@ -24,10 +32,12 @@ void pmc_group_add(struct pmc_group *group, struct pmc_claim *claim)
 	flags = pmc_hw_lock(sched->hw);
 	if (!group->n_claims++) {
 		INIT_LIST_HEAD(&group->claims);
+		group->max_age = U64_MAX;
 		list_add_tail(&group->node, &sched->groups[group->class]);
 	}
 	list_add_tail(&claim->node, &group->claims);
 	claim->group = group;
+	group->max_age = min(group->max_age, max_age(sched->hw, claim));
 	group->placed = false;
 	pmc_hw_unlock(sched->hw, flags);
 

@@ -20,6 +20,7 @@ struct pmc_group {
 	struct list_head node;		/* in sched->groups[class], or sched->orphans */
 	struct list_head claims;	/* in the order of opening */
 	unsigned int n_claims;
+	u64 max_age;			/* of a window: the least that any claim allows */
 	bool placed;			/* its selects are the ones programmed */
 	bool orphan;
 

@@ -27,9 +27,15 @@ static bool may_count(const struct pmc_sched *sched)
 	return pmc_hw_awake(sched->hw) && !sched->barred;
 }
 
+/* A 32-bit counter may need reading sooner than a tick from now. */
 static void schedule_tick(struct pmc_sched *sched)
 {
-	queue_delayed_work(queue, &sched->work, TICK);
+	long until_fold = sched->next_fold - jiffies;
+
+	if (READ_ONCE(sched->hw->counting) && until_fold < (long)TICK)
+		mod_delayed_work(queue, &sched->work, max(until_fold, 1L));
+	else
+		queue_delayed_work(queue, &sched->work, TICK);
 }
 
 static void notice_upheaval(struct pmc_sched *sched)
@@ -98,13 +104,7 @@ static void read_claims(struct pmc_sched *sched, bool all)
 /* Well before the narrowest counter in use can wrap. */
 static void schedule_fold(struct pmc_sched *sched)
 {
-	const struct pmc_block *block;
-	u64 max_age = U64_MAX;
-
-	pmc_for_each_block(block, sched->hw->blocks)
-		if (pmc_hw_selection(sched->hw)->used[block->desc->id])
-			max_age = min(max_age, pmc_cells_max_age(sched->hw, block->desc));
-	sched->next_fold = jiffies + nsecs_to_jiffies(max_age / 4) - TICK;
+	sched->next_fold = jiffies + nsecs_to_jiffies(pmc_cells_least_age(sched->hw) / 4);
 }
 
 struct restart {
@@ -242,6 +242,7 @@ static void tick(struct pmc_sched *sched)
 	bool fold;
 
 	notice_upheaval(sched);
+	pmc_hw_check_clock(sched->hw);
 	audit(sched);
 	pmc_sched_tend_queues(sched);
 
@@ -251,7 +252,7 @@ static void tick(struct pmc_sched *sched)
 	}
 	reconcile(sched);
 
-	fold = time_after_eq(jiffies, sched->next_fold);
+	fold = READ_ONCE(sched->hw->counting) && time_after_eq(jiffies, sched->next_fold);
 	if (fold)
 		schedule_fold(sched);
 	read_claims(sched, fold);
@@ -300,6 +301,7 @@ static void stop(struct pmc_sched *sched, u32 gap)
 	pmc_hw_unlock(sched->hw, flags);
 
 	pmc_hw_stop(sched->hw);
+	pmc_hw_rest(sched->hw);
 	cancel_delayed_work(&sched->work);
 }
 
@@ -391,6 +393,8 @@ int pmc_sched_seize(struct pmc_sched *sched)
 	sched->foreign_over = READ_ONCE(sched->hw->foreign_at);
 	if (!pmc_sched_has_groups(sched))
 		pmc_sched_sleep(sched);
+	else if (sched->barred)
+		pmc_hw_rest(sched->hw);
 	return 0;
 }
 
@@ -415,6 +419,7 @@ enum amdgpu_pmc_state pmc_sched_state(struct pmc_sched *sched)
 	case AMDGPU_PMC_GAP_LIMITER:
 		return AMDGPU_PMC_STATE_LIMITED;
 	case AMDGPU_PMC_GAP_FAULT:
+	case AMDGPU_PMC_GAP_POWER:
 		return AMDGPU_PMC_STATE_FAULT;
 	default:
 		return AMDGPU_PMC_STATE_IDLE;

@@ -91,7 +91,7 @@ bool pmc_window_advance(struct pmc_claim *claim, u64 after)
 	if (total.first <= window->on_since || misses_waves(claim, total.first))
 		return false;
 
-	if (total.last - window->first > pmc_cells_max_age(sched->hw, claim->counters.desc))
+	if (total.last - window->first > claim->group->max_age)
 		pmc_window_drop(claim, AMDGPU_PMC_GAP_LOCK);
 
 	/* A gap would mark a whole sample, whose reader can tell this from the zero itself. */

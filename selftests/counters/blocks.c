@@ -21,32 +21,15 @@ FIXTURE_VARIANT_ADD(part, hainan) { "hainan" };
 FIXTURE_VARIANT_ADD(part, vega10) { "vega10" };
 FIXTURE_VARIANT_ADD(part, vega20) { "vega20" };
 
-/* Points $GPU, and so the rig, at the board of this part. */
-static bool choose(const char *name)
-{
-	for (unsigned int n = 0; n < board_count(); n++) {
-		struct board *board = board_open(n);
-		bool found = board && !strcmp(board_info(board)->part, name);
-		char number[16];
-
-		if (board)
-			board_close(board);
-		snprintf(number, sizeof(number), "%u", n);
-		if (found)
-			return !setenv("GPU", number, 1);
-	}
-	return false;
-}
-
 FIXTURE_SETUP(part)
 {
-	ASSERT_TRUE(choose(variant->name));
+	ASSERT_TRUE(rig_choose_part(variant->name));
 	rig_setup(_metadata);
 }
 
 FIXTURE_TEARDOWN_PARENT(part)
 {
-	ASSERT_TRUE(choose(variant->name));
+	ASSERT_TRUE(rig_choose_part(variant->name));
 	rig_teardown(_metadata);
 }
 

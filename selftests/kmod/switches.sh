@@ -35,6 +35,8 @@ alias_of() {
 # Each kind of steering, and all six of SPI's slots.
 names=(TCC_MISS_sum TA_TA_BUSY_sum SQ_WAVES
 	SPI_CSN_{WINDOW_VALID,BUSY,NUM_THREADGROUPS,WAVE} SPI_RA_{REQ_NO_ALLOC,RES_STALL_CSN})
+[ ! -d /sys/bus/event_source/devices/amdgpu_gl2c_0 ] ||
+	names=(GL2C_MISS_sum TA_TA_BUSY_sum SQ_WAVES GL1C_REQ_sum SPI_CSN_WAVE)
 events=() expected=()
 for name in "${names[@]}"; do
 	block=${name%%_*} alias=${name#*_}

@@ -6,7 +6,7 @@ include ../../scripts/common.mk
 cached = $(or $(shell $(TOP)/scripts/cache $1),$(error cannot fetch $1))
 rocm := $(call cached,rocm)
 old-rocm = $(call cached,old_rocm)
-archs := gfx908 gfx90a gfx942 gfx950
+archs := gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1151 gfx1201
 old-archs := gfx908 gfx90a
 libraries := $(patsubst %,$(B)/%.so,future rocm10 tracer roctx)
 

@@ -68,7 +68,7 @@ static void check_ratios(struct doctor *d, const struct trial *t)
 	double cycles = trial_total(t, "GRBM_COUNT");
 
 	if (!trial_find(t, "TCC_CYCLE")) {
-		report(d, t->gpu, VERDICT_SKIP, "ratios", "%s has no published cycle events",
+		report(d, t->gpu, VERDICT_SKIP, "ratios", "%s has no published ratios",
 		       t->gpu->target->catalog->arch->name);
 	} else if (astray) {
 		report(d, t->gpu, VERDICT_FAIL, "ratios", "%s is %llu where GRBM_COUNT is %llu",

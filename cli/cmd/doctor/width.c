@@ -7,13 +7,13 @@
 
 #include "trial.h"
 
-#define WIDTH_NAMES		"GRBM_COUNT[0] TCC_CYCLE[0] SQ_CYCLES[0]"
+#define WIDTH_NAMES		"GRBM_COUNT[0] TCC_CYCLE[0] GL2C_CYCLE[0] SQ_CYCLES[0]"
 #define WIDTH_PACE_MS		200
 #define WIDTH_MAX_SECONDS	10
 /* Far enough past 2^32 that no drift of the clock explains a count below that. */
 #define WIDTH_CYCLES		(1.5 * 0x1p32)
 
-static const char * const events[] = { "GRBM_COUNT", "TCC_CYCLE", "SQ_CYCLES" };
+static const char * const events[] = { "GRBM_COUNT", "TCC_CYCLE", "GL2C_CYCLE", "SQ_CYCLES" };
 
 struct width {
 	bool done;		/* it has had its line in the report */

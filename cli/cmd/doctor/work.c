@@ -10,12 +10,19 @@
 #define WORK_WAIT_MS	1000
 
 #define WORK_NAMES	"GRBM_GUI_ACTIVE TCC_HIT[*] TCC_MISS[*] TCC_REQ[*] SQ_WAVES SQ_INSTS_VALU "\
-			"SPI_CSN_WAVE TA_TOTAL_WAVEFRONTS TD_LOAD_WAVEFRONT TCP_TOTAL_ACCESSES"
+			"SPI_CSN_WAVE TA_TOTAL_WAVEFRONTS TD_LOAD_WAVEFRONT TCP_TOTAL_ACCESSES " \
+			"GL2C_HIT[*] GL2C_MISS[*] GL2C_REQ[*]"
 
 static const char * const per_block[] = {
 	"TCC_REQ", "SQ_WAVES", "SPI_CSN_WAVE", "TA_TOTAL_WAVEFRONTS", "TD_LOAD_WAVEFRONT",
-	"TCP_TOTAL_ACCESSES",
+	"TCP_TOTAL_ACCESSES", "GL2C_REQ",
 };
+
+static const struct l2_events {
+	const char *requests;
+	const char *hits;
+	const char *misses;
+} tcc = { "TCC_REQ", "TCC_HIT", "TCC_MISS" }, gl2c = { "GL2C_REQ", "GL2C_HIT", "GL2C_MISS" };
 
 static bool far_below(__u64 a, __u64 b)
 {
@@ -36,15 +43,17 @@ static bool has_gate(const struct trial *t)
 
 static void check_hits(struct doctor *d, const struct trial *t)
 {
-	if (!trial_total(t, "TCC_REQ")) {
-		report(d, t->gpu, VERDICT_SKIP, "hits", "%s", trial_find(t, "TCC_REQ") ?
+	const struct l2_events *l2 = trial_find(t, gl2c.requests) ? &gl2c : &tcc;
+
+	if (!trial_total(t, l2->requests)) {
+		report(d, t->gpu, VERDICT_SKIP, "hits", "%s", trial_find(t, l2->requests) ?
 		       "the L2 had no requests" : "no event for L2 requests is published");
 		return;
 	}
 
-	trial_for_each(v, t, "TCC_REQ") {
-		__u64 hits = trial_count(t, trial_find_at(t, "TCC_HIT", v->xcc, 0, v->unit));
-		__u64 misses = trial_count(t, trial_find_at(t, "TCC_MISS", v->xcc, 0, v->unit));
+	trial_for_each(v, t, l2->requests) {
+		__u64 hits = trial_count(t, trial_find_at(t, l2->hits, v->xcc, 0, v->unit));
+		__u64 misses = trial_count(t, trial_find_at(t, l2->misses, v->xcc, 0, v->unit));
 
 		if (trial_near(hits + misses, trial_count(t, v)))
 			continue;
@@ -55,7 +64,7 @@ static void check_hits(struct doctor *d, const struct trial *t)
 	}
 	report(d, t->gpu, VERDICT_OK, "hits",
 	       "hits and misses add up to the requests, %llu in all, on every channel",
-	       trial_total(t, "TCC_REQ"));
+	       trial_total(t, l2->requests));
 }
 
 static void check_gates(struct doctor *d, const struct trial *plain, const struct trial *opted)

@@ -338,8 +338,8 @@ static bool monitor_lets_sleep(struct monitor *monitor, const struct monitor_opt
 		return false;
 
 	if (monitor->n_tallies && !monitor->tallies->omitted)
-		diag_note("GPU %u (%s) is not counted, since that would keep it awake; use --keep-awake",
-			  monitor->gpu.number, monitor->gpu.address);
+		diag_note("GPU %u (%s) is not counted, since that would keep it awake; %s",
+			  monitor->gpu.number, monitor->gpu.address, "use --keep-awake");
 	for (unsigned int i = 0; i < monitor->n_tallies; i++)
 		monitor->tallies[i].omitted = "gfxoff";
 	return true;

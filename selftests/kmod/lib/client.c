@@ -17,7 +17,8 @@ static const char * const block_names[__AMDGPU_PMC_BLOCK_COUNT] = {
 	BLOCK(TD), BLOCK(TCP), BLOCK(TCC), BLOCK(TCA), BLOCK(TIMER), BLOCK(CP), BLOCK(CPG),
 	BLOCK(GRBMSE), BLOCK(SX), BLOCK(GDS), BLOCK(CB), BLOCK(DB), BLOCK(PA_SU), BLOCK(PA_SC),
 	BLOCK(VGT), BLOCK(IA), BLOCK(WD), BLOCK(RLC), BLOCK(SRBM), BLOCK(MC), BLOCK(DRMDMA),
-	BLOCK(VM), BLOCK(VM_MD),
+	BLOCK(VM), BLOCK(VM_MD), BLOCK(SQG), BLOCK(GRBMH), BLOCK(GL1A), BLOCK(GL1C), BLOCK(GL2A),
+	BLOCK(GL2C), BLOCK(GCR), BLOCK(CHA), BLOCK(CHC), BLOCK(UTCL1),
 };
 
 unsigned int block_id(const char *block)
@@ -49,6 +50,22 @@ int rig_open(struct rig *rig, unsigned int gpu)
 	rig->info = board_info(rig->board);
 	board_exact(rig->board);
 	return genl_open(&rig->nl);
+}
+
+bool rig_choose_part(const char *name)
+{
+	for (unsigned int n = 0; n < board_count(); n++) {
+		struct board *board = board_open(n);
+		bool found = board && !strcmp(board_info(board)->part, name);
+		char number[16];
+
+		if (board)
+			board_close(board);
+		snprintf(number, sizeof(number), "%u", n);
+		if (found)
+			return !setenv("GPU", number, 1);
+	}
+	return false;
 }
 
 uint64_t rig_accesses(const struct rig *rig)
@@ -178,12 +195,13 @@ void client_close(struct client *c)
 
 struct client *client_simple(struct rig *rig, unsigned int flags, unsigned int n)
 {
-	int last = board_shape(rig->board, "TCC").instances - 1;
+	const char *l2 = strncmp(rig->info->arch, "gfx1", 4) ? "TCC" : "GL2C";
+	int last = board_shape(rig->board, l2).instances - 1;
 	struct client *c = client_new(rig, flags);
 	int err;
 
-	err = client_add(c, ONE("TCC", plain(n), last)) ?:
-	      client_add(c, SUM("TCC", plain(n), .unit_mask = 0x6)) ?: client_start(c);
+	err = client_add(c, ONE(l2, plain(n), last)) ?:
+	      client_add(c, SUM(l2, plain(n), .unit_mask = 0x6)) ?: client_start(c);
 	if (!err)
 		return c;
 

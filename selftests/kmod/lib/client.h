@@ -19,6 +19,8 @@ struct rig {
 
 /* Makes every count a function of the work, with board_exact(). */
 int rig_open(struct rig *rig, unsigned int gpu);
+/* Sets $GPU to the first board of this part, if the guest has one. */
+bool rig_choose_part(const char *name);
 /* The register reads and writes that the board has seen. */
 uint64_t rig_accesses(const struct rig *rig);
 /* As amdgpu_tcc_0 for "TCC".  The next call overwrites it. */
