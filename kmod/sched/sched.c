@@ -7,6 +7,7 @@
 #include <linux/timekeeping.h>
 
 #include "hw/reading.h"
+#include "live.h"
 #include "sched.h"
 #include "slots.h"
 
@@ -107,6 +108,15 @@ static void schedule_fold(struct pmc_sched *sched)
 	sched->next_fold = jiffies + nsecs_to_jiffies(pmc_cells_least_age(sched->hw) / 4);
 }
 
+/* The selects have changed, and everyone was read just before. */
+static void begin_turn(struct pmc_sched *sched)
+{
+	schedule_fold(sched);
+	sched->next_turn = jiffies + TICK;
+	pmc_sched_tend_queues(sched);
+	read_claims(sched, false);
+}
+
 struct restart {
 	struct pmc_sched *sched;
 	u64 blind_since;	/* 0 if nobody was counting */
@@ -135,13 +145,8 @@ static void reprogram(struct pmc_sched *sched, struct pmc_selection *selection)
 	if (was_counting && !READ_ONCE(sched->hw->counting))
 		return;
 
-	if (pmc_hw_program(sched->hw, selection) || pmc_hw_start(sched->hw, started, &restart))
-		return;
-
-	schedule_fold(sched);
-	sched->next_turn = jiffies + TICK;
-	pmc_sched_tend_queues(sched);
-	read_claims(sched, false);
+	if (!pmc_hw_program(sched->hw, selection) && !pmc_hw_start(sched->hw, started, &restart))
+		begin_turn(sched);
 }
 
 /* Has another profiler been seen, and not yet been taken to have left? */
@@ -185,26 +190,61 @@ static void assign_slots(struct pmc_sched *sched, struct pmc_group *group)
 	pmc_hw_unlock(sched->hw, flags);
 }
 
+/* A group may have gained or lost a claim, or its selects, and with that its place. */
+static void assign_waiting(struct pmc_sched *sched)
+{
+	struct pmc_group *group;
+	struct list_head *list;
+
+	pmc_for_each_group(group, list, sched)
+		if (!group->placed && READ_ONCE(sched->hw->counting))
+			assign_slots(sched, group);
+}
+
+/*
+ * Change to @plan without a restart, so that only the groups whose slots change
+ * hands lose any time.  Not inlined, since two selections would not fit one frame.
+ *
+ * Returns false if the hardware cannot, or a turn would move a pinned group.
+ */
+static noinline bool reselect(struct pmc_sched *sched, const struct pmc_selection *plan,
+			      enum pmc_change change)
+{
+	struct pmc_selection next;
+
+	if (!pmc_live_arrange(sched, plan, &next) || !pmc_hw_can_reselect(sched->hw, &next) ||
+	    (change == PMC_CHANGE_TURN && pmc_live_disturbs_pinned(sched, &next)))
+		return false;
+	if (!may_reprogram(sched, &next))
+		return true;
+
+	read_claims(sched, true);
+	if (!READ_ONCE(sched->hw->counting))
+		return true;
+	pmc_live_vacate(sched, &next);
+	if (!pmc_hw_reselect(sched->hw, &next)) {
+		assign_waiting(sched);
+		begin_turn(sched);
+	}
+	return true;
+}
+
 static void reconcile(struct pmc_sched *sched)
 {
 	struct pmc_selection selection;
 	enum pmc_change change = pmc_slots_plan(sched, &selection);
-	struct pmc_group *group;
-	struct list_head *list;
+
+	if (change && reselect(sched, &selection, change))
+		return;
 
 	/* A restart blinds everyone, so turns wait for as long as a pinned group counts. */
 	if (change == PMC_CHANGE_TURN && pmc_slots_pinned_counting(sched))
 		change = PMC_CHANGE_NONE;
 
-	if (change && may_reprogram(sched, &selection)) {
+	if (change && may_reprogram(sched, &selection))
 		reprogram(sched, &selection);
-		return;
-	}
-
-	/* A group may have gained or lost a claim, and with it its place. */
-	pmc_for_each_group(group, list, sched)
-		if (!group->placed && READ_ONCE(sched->hw->counting))
-			assign_slots(sched, group);
+	else
+		assign_waiting(sched);
 }
 
 /* Put a group on the hardware now, if it is entitled.  Otherwise the worker keeps trying. */

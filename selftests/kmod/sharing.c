@@ -21,7 +21,7 @@ static struct client *tcc_client(unsigned int flags, unsigned int first, unsigne
 
 /* One interval of work.  Counts the clients for which it was exact, and those that were off. */
 struct turns {
-	unsigned int on, off, wrong;
+	unsigned int all, on, off, wrong;
 };
 
 static void take_turn(struct client **clients, struct turns *turns, unsigned int n)
@@ -35,6 +35,7 @@ static void take_turn(struct client **clients, struct turns *turns, unsigned int
 		if (client_read(c) || !client_exact_or_marked(c, UNITS) ||
 		    (!c->covered && !client_rose(c, 0)))
 			turns[i].wrong++;
+		turns[i].all++;
 		turns[i].on += !c->lost;
 		turns[i].off += !c->covered;
 	}
@@ -302,6 +303,88 @@ TEST_F(share, an_accumulator_finds_adjacent_slots_among_holes)
 		ASSERT_EQ(0, client_read(singles[i]));
 		EXPECT_TRUE(client_rose(singles[i], 113));
 	}
+}
+
+/* A GPU on which a select may change while the counters run, as its self-test finds. */
+FIXTURE(live) {};
+FIXTURE_VARIANT(live) { const char *parameters; };
+FIXTURE_VARIANT_ADD(live, cpu) { "access=cpu" };
+FIXTURE_VARIANT_ADD(live, queue) { "access=queue" };
+
+FIXTURE_SETUP(live)
+{
+	rig_setup(_metadata);
+	board_set(rig.board, "live_select", 1);
+	ASSERT_EQ(0, module_reload(&rig, variant->parameters));
+}
+
+FIXTURE_TEARDOWN_PARENT(live)
+{
+	rig_teardown(_metadata);
+	ASSERT_EQ(0, module_reload(&rig, ""));
+}
+
+/* A started client with n of SQ's eight slots, and two more for an accumulator. */
+static struct client *sq_client(unsigned int flags, unsigned int first, unsigned int n, int accum)
+{
+	struct client *c = client_new(&rig, flags);
+	int err = accum ? client_add(c, SUM("SQ", 5, .accum = accum, .xcc_mask = 1)) : 0;
+
+	while (n-- && !err)
+		err = client_add(c, ONE("SQ", plain(first++), 1));
+	return err || client_start(c) ? NULL : c;
+}
+
+TEST_F(live, neither_arrivals_nor_turns_cost_a_pinned_group_anything)
+{
+	/* It leaves before the others come, so that the pinned selects are not the first. */
+	TCC_CLIENT(earlier, 0, 11, 1);
+	TCC_CLIENT(direct, CLIENT_PINNED, 0, 1);
+	TCC_CLIENT(sampled, CLIENT_PINNED | CLIENT_ON_REQUEST, 0, 2);
+	struct client *sq = sq_client(CLIENT_PINNED, 0, 2, 0);
+	uint64_t clears = board_stat(rig.board, "clears");
+	struct turns turns[5] = {};
+
+	ASSERT_NE(NULL, sq);
+	client_close(earlier);
+	struct client *others[] = {
+		tcc_client(0, 2, 2),
+		tcc_client(CLIENT_ON_REQUEST, 4, 2),
+		sq_client(0, 2, 3, BOARD_ACCUM_HIRES),
+		sq_client(CLIENT_ON_REQUEST, 4, 6, 0),
+		sq_client(0, 8, 4, BOARD_ACCUM_LORES),
+	};
+	struct client *pinned[] = { direct, sampled, sq };
+
+	ASSERT_TRUE(others[0] && others[1] && others[2] && others[3] && others[4]);
+	EXPECT_TRUE(wait_until(all_took_turns(others, turns, 5)));
+	EXPECT_EQ(0, turns[0].wrong + turns[1].wrong);
+	EXPECT_EQ(0, turns[2].wrong + turns[3].wrong + turns[4].wrong);
+	for (int i = 0; i < 3; i++) {
+		ASSERT_EQ(0, client_read(pinned[i]));
+		EXPECT_TRUE(client_exact(pinned[i], turns[0].all * UNITS));
+	}
+	EXPECT_EQ(clears, board_stat(rig.board, "clears"));
+}
+
+TEST_F(live, a_group_that_has_to_move_is_marked_and_loses_no_counts)
+{
+	struct client *singles[8], *pair;
+
+	for (int i = 0; i < 8; i++) {
+		singles[i] = sq_client(0, i, 1, 0);
+		ASSERT_NE(NULL, singles[i]);
+	}
+	client_close(singles[2]);
+	client_close(singles[5]);
+	board_work(rig.board, 100);
+
+	pair = sq_client(0, 0, 0, BOARD_ACCUM_HIRES);
+	ASSERT_NE(NULL, pair);
+	EXPECT_TRUE(client_counts(pair));
+	ASSERT_EQ(0, client_read(singles[7]));
+	EXPECT_TRUE(client_rose(singles[7], 113));
+	EXPECT_NE(0, singles[7]->lost);
 }
 
 TEST_HARNESS_MAIN
