@@ -138,10 +138,17 @@ static inline void pmc_hw_test_again(struct pmc_hw *hw)
 	WRITE_ONCE(hw->selftest.due, PMC_TEST_ALL);
 }
 
+/* The GPU's own clock needs no start, so it can count untested, and beside another profiler. */
+static inline bool pmc_hw_needs_test(const struct pmc_hw *hw, const struct pmc_block_desc *desc)
+{
+	return !(hw->shape.arch->domains[desc->domain].flags & PMC_DOMAIN_FREE_RUNNING);
+}
+
 /* False if the last self-test showed that this block's counts would be wrong. */
 static inline bool pmc_hw_can_count(const struct pmc_hw *hw, const struct pmc_block_desc *desc)
 {
-	return !hw->selftest.failed && !test_bit(desc->id, hw->findings.unusable);
+	return !pmc_hw_needs_test(hw, desc) ||
+	       (!hw->selftest.failed && !test_bit(desc->id, hw->findings.unusable));
 }
 
 /* AMDGPU_PMC_FEATURE_* */

@@ -277,7 +277,9 @@ static u32 undo_if(struct pmc_hw *hw, u32 gap)
  */
 u32 pmc_hw_program(struct pmc_hw *hw, struct pmc_selection *selection)
 {
-	return pmc_hw_test(hw) ?:
+	bool needs_test = pmc_domains_switched(hw, pmc_domains_of(hw, selection));
+
+	return (needs_test ? pmc_hw_test(hw) : 0) ?:
 	       undo_if(hw, pmc_burst(hw, halt_burst, selection) ?: pmc_core_set_clock(hw) ?:
 			   write_selects(hw, false));
 }

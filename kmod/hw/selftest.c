@@ -432,7 +432,7 @@ static u32 choose_path(struct pmc_hw *hw)
 
 /**
  * pmc_hw_test() - test the chip, if that is due
- * @hw: awake, with its mutex held, and not counting if it is due
+ * @hw: awake, with its mutex held; if it is due, nothing counts but the GPU's own clock
  *
  * It writes to the counters, so the caller has seen to it that no other profiler
  * has been at work lately.  pmc_hw_can_count() then gives the verdict.

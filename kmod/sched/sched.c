@@ -398,7 +398,8 @@ int pmc_sched_wake(struct pmc_sched *sched)
  */
 int pmc_sched_admit(struct pmc_sched *sched, const struct pmc_claim *claim)
 {
-	if (may_count(sched) && pmc_hw_test_is_due(sched->hw)) {
+	if (may_count(sched) && pmc_hw_needs_test(sched->hw, claim->counters.desc) &&
+	    pmc_hw_test_is_due(sched->hw)) {
 		notice_upheaval(sched);
 		if (may_reprogram(sched, NULL))
 			pmc_hw_test(sched->hw);
