@@ -138,6 +138,13 @@ static void add_select(struct pmc_perfmon *perfmon, const struct pmc_block_desc 
 		add_field(perfmon, field);
 }
 
+/* An engine that is harvested takes its own registers with it, and they do not read back. */
+static bool has_row(const struct pmc_block *block, unsigned int row)
+{
+	return !(block->desc->flags & PMC_BLOCK_OWN_REGS) ||
+	       test_bit(row / block->desc->n_slots * block->banks, block->present);
+}
+
 static void list_selects(struct pmc_hw *hw)
 {
 	struct pmc_perfmon *perfmon = &hw->perfmon;
@@ -152,7 +159,7 @@ static void list_selects(struct pmc_hw *hw)
 		unsigned int row;
 
 		for (row = 0; row < end + desc->n_slots && row < desc->n_rows; row++)
-			if (row % desc->n_slots < selection->used[desc->id])
+			if (row % desc->n_slots < selection->used[desc->id] && has_row(block, row))
 				add_select(perfmon, desc, row,
 					   selection->selector[desc->id][row % desc->n_slots],
 					   desc->slots[row].select_or);

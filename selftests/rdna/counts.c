@@ -80,7 +80,7 @@ TEST_F(blocks, every_slot_of_every_instance)
 	board_set(rig.board, "stray_index", 1);
 	for (unsigned int i = 0; (block = board_block(rig.board, i)); i++) {
 		add_instances(_metadata, c, block);
-		EXPECT_TRUE(start_and_count(c))
+		ASSERT_TRUE(start_and_count(c))
 			TH_LOG("in %s", block);
 		client_close(c);
 	}
