@@ -5,6 +5,7 @@
 . "$TOP/selftests/fleet/lib.sh"
 
 UNITS=40
+gpuwork -g all defaults
 
 asleep() {
 	[ "$(gpuwork -g "$gpu" stat asleep)" = 1 ]
@@ -33,6 +34,10 @@ run pmcctl watch --gpu "$gpu" -I 200 --count 2 -e 'SQ_WAVES[*]'
 is "watch runs" "$status" 0
 doctor --gpu "$gpu" --only clocks,work -- gpuwork -g "$gpu"
 verdict "doctor finds nothing wrong" 0 "ok gpu$gpu self-test.*ok gpu$gpu hits"
+gpuwork -g "$gpu" exact
+doctor --gpu "$gpu" --only clocks -- gpuwork -g "$gpu"
+verdict "a clock that stops while it is idle is no fault" 0 "WARN gpu$gpu self-test"
+gpuwork -g "$gpu" defaults
 
 serve --gpu "$gpu"
 like "the exporter says why it does not count" "$(<serve.log)" 'keep it awake; use --keep-awake'

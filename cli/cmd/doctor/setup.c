@@ -215,6 +215,13 @@ static bool check_profilers(struct doctor *d, struct doctor_gpu *g)
 	return true;
 }
 
+/* The module has no way to give a Radeon work, so a clock that stood still proves nothing. */
+static bool may_be_idle(const struct doctor_gpu *g, unsigned int features)
+{
+	return g->target->catalog->arch->clock.reg && (features & AMDGPU_PMC_FEATURE_PROBED) &&
+	       !(features & AMDGPU_PMC_FEATURE_COUNTS);
+}
+
 /* check_profilers() has made the module run it.  Returns whether the GPU can count at all. */
 static bool check_self_test(struct doctor *d, struct doctor_gpu *g)
 {
@@ -225,10 +232,16 @@ static bool check_self_test(struct doctor *d, struct doctor_gpu *g)
 		return true;
 
 	findings = explain_self_test(&now);
-	report(d, g, *now.self_test ? VERDICT_FAIL : VERDICT_OK, "self-test", "%s", findings);
+	if (may_be_idle(g, now.features)) {
+		report(d, g, VERDICT_WARN, "self-test", "%s", findings);
+		report_cure(d, "run doctor again while the GPU is busy, or at that power level");
+	} else {
+		report(d, g, *now.self_test ? VERDICT_FAIL : VERDICT_OK, "self-test", "%s",
+		       findings);
+		if (*now.self_test)
+			report_bug(d);
+	}
 	free(findings);
-	if (*now.self_test)
-		report_bug(d);
 	if ((now.features & AMDGPU_PMC_FEATURE_COUNTS) &&
 	    (now.features & AMDGPU_PMC_FEATURE_CLOCK_STOPS)) {
 		report(d, g, VERDICT_WARN, "idle", "the clocks stop while the GPU is idle");
