@@ -30,8 +30,10 @@ static const struct argp_child children[] = { { .argp = &device_argp }, { } };
 static const struct argp hold_argp = {
 	.parser = hold_option,
 	.args_doc = "-- COMMAND...",
-	.doc = "Runs COMMAND so that per-wave counters, such as SQ_WAVES, see its work.  It "
-	       "counts nothing itself, and warns of processes whose work those counters may have missed.\v"
+	.doc = "Runs COMMAND so that per-wave counters, such as SQ_WAVES, see its work, and "
+	       "warns of processes whose work they may have missed or mixed in.  It counts nothing "
+	       "itself.  It is needed only where the module leaves KFD alone (all_queues=0), "
+	       "which perf shows by the unit \"opted-in\".\v"
 	       "Example: pmcctl hold -- perf stat -e amdgpu_sq/waves/ ./app",
 	.children = children,
 };

@@ -26,7 +26,7 @@ static const struct command commands[] = {
 	{ "status", cmd_status, "show the GPUs, their partitions, and who holds the counters" },
 	{ "pause", cmd_pause, "leave the counters to another profiler" },
 	{ "resume", cmd_resume, "end a pause" },
-	{ "hold", cmd_hold, "let per-wave counters see a command's work, for stock perf" },
+	{ "hold", cmd_hold, "opt a command's queues in, where the module does not" },
 	{ "serve", cmd_serve, "count all the time, and serve the totals to Prometheus" },
 	{ "doctor", cmd_doctor, "check the set-up, test the counters, and write a report" },
 };

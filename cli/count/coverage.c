@@ -5,7 +5,6 @@
 
 #include "coverage.h"
 #include "gpu/kfd.h"
-#include "gpu/profiler.h"
 #include "lib/wait.h"
 
 #define INITIAL_PID_NAMESPACE	0xeffffffc	/* PROC_PID_INIT_INO */
@@ -45,7 +44,6 @@ struct coverage {
 	unsigned int n_devices;
 	/* KFD lists pids of the initial namespace, which mean nothing in another. */
 	bool knows_pids;
-	struct profiler *profiler;
 
 	struct hooked *hooked;
 	struct user *users;
@@ -75,26 +73,10 @@ void coverage_free(struct coverage *coverage)
 {
 	if (!coverage)
 		return;
-	profiler_release(coverage->profiler);
 	free(coverage->saw_queue);
 	free(coverage->hooked);
 	free(coverage->users);
 	free(coverage);
-}
-
-const char *coverage_take_profiler(struct coverage *coverage)
-{
-	__u32 *ids = xcalloc(coverage->n_devices, sizeof(coverage->devices->kfd_ids));
-	const char *why = NULL;
-	unsigned int n = 0;
-
-	for (unsigned int i = 0; i < coverage->n_devices; i++)
-		for (unsigned int j = 0; j < coverage->devices[i].n_kfd_ids; j++)
-			ids[n++] = coverage->devices[i].kfd_ids[j];
-	if (!coverage->profiler)
-		coverage->profiler = profiler_take(ids, n, &why);
-	free(ids);
-	return why;
 }
 
 static struct hooked *find_hooked(const struct coverage *coverage, pid_t kfd_pid)
@@ -326,7 +308,8 @@ static void suspect(const struct coverage *coverage, struct suspects *suspects, 
 void coverage_mark(const struct coverage *coverage, unsigned int device, __u64 since,
 		   struct marks *marks)
 {
-	bool may_be_blind = coverage->subject != COVERAGE_DISPATCH && !coverage->profiler;
+	bool may_be_blind = coverage->subject != COVERAGE_DISPATCH &&
+			    !coverage->devices[device].all_queues;
 	bool may_be_shared = coverage->subject != COVERAGE_EVERYONE;
 	struct marks found = { };
 

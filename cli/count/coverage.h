@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Whose work a count holds.  Per-wave counters see only queues that opted in, so
- * a count is "blind" if some process's queues did not.  Any count is "shared" if
- * it holds the work of a process that was not asked about.
+ * Whose work a count holds.  Any count is "shared" if it holds the work of a process
+ * that was not asked about.  Where the module does not opt every queue in, a per-wave
+ * count is "blind" if some process's queues did not opt in by themselves.
  *
  * KFD's list of queues can only be polled, so a process that comes and goes
  * between two looks is missed.  Graphics queues are not in that list.
@@ -25,14 +25,8 @@ struct coverage;
 /* @devices must outlive it.  The other functions take an index into them. */
 struct coverage *coverage_new(enum coverage_subject subject, const struct device *devices,
 			      unsigned int n);
-/* Gives KFD's profiler lock back.  Takes NULL. */
+/* Takes NULL. */
 void coverage_free(struct coverage *coverage);
-
-/*
- * Opts in every queue on the devices, with KFD's profiler ioctl.  Returns NULL, or
- * why it could not, in which case it holds nothing.  It prints nothing.
- */
-const char *coverage_take_profiler(struct coverage *coverage);
 
 /* Starts afresh, just before a pass. */
 void coverage_begin(struct coverage *coverage);

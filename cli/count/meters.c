@@ -210,6 +210,13 @@ int meters_move_one(struct meters *meters, unsigned int i, unsigned int pass)
 	return meter->pass->n_events > AMDGPU_PMC_MAX_GROUP ? meters_read_one(meters, i) : 0;
 }
 
+/* Even the module reaches only KFD's queues, and a command with none may have used Vulkan. */
+static bool may_miss_queues(const struct meters *meters, const struct meter *meter)
+{
+	return meters->subject == COVERAGE_COMMAND ||
+	       (meters->subject == COVERAGE_EVERYONE && !meter->device->all_queues);
+}
+
 static void meter_mark(struct meters *meters, unsigned int i)
 {
 	struct meter *meter = &meters->each[i];
@@ -224,7 +231,7 @@ static void meter_mark(struct meters *meters, unsigned int i)
 		return;
 
 	coverage_mark(meters->coverage, i, meter->since, marks);
-	if (meters->subject != COVERAGE_DISPATCH && !(marks->flags & MARKS_BLIND) &&
+	if (may_miss_queues(meters, meter) && !(marks->flags & MARKS_BLIND) &&
 	    !meter->group->saw_waves && !coverage_saw_queue(meters->coverage, i))
 		marks->flags |= MARK_BLIND_NO_QUEUE;
 }

@@ -43,19 +43,16 @@ static bool needs_opting_in(const struct meters *meters)
 	for (unsigned int i = 0; i < meters->n; i++) {
 		const struct meter *meter = &meters->each[i];
 
-		if (meters->devices[i].n_kfd_ids &&
+		if (meters->devices[i].n_kfd_ids && !meters->devices[i].all_queues &&
 		    (!meter->plan || (meter->pass && meter->pass->flags & PLAN_GATED)))
 			return true;
 	}
 	return false;
 }
 
-/* Where KFD's profiler ioctl can opt every queue in, this takes it instead. */
-static bool needs_hook(struct meters *meters)
+static bool needs_hook(const struct meters *meters)
 {
-	bool to_opt_in = needs_opting_in(meters) && coverage_take_profiler(meters->coverage);
-
-	return (to_opt_in && meters->subject == COVERAGE_COMMAND) ||
+	return (meters->subject == COVERAGE_COMMAND && needs_opting_in(meters)) ||
 	       coverage_needs_hook(meters->coverage);
 }
 

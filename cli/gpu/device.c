@@ -256,6 +256,7 @@ void device_describe(struct device *device, const struct machine *machine, const
 	int number = visible_number(machine, gpu, MAX(partition, 0));
 
 	*device = (struct device){ .gpu = gpu, .partition = partition, .target = gpu->target };
+	device->all_queues = gpu->features & AMDGPU_PMC_FEATURE_ALL_QUEUES;
 	device->target.device = number < 0 ? NO_NUMBER : number;
 	if (partition >= 0) {
 		device->target.first_xcc = partition * gpu->partition_xccs;

@@ -205,8 +205,7 @@ static void script_put_command(const struct script *script)
 	const struct plan_pass *pass = script->pass;
 	unsigned int reads = 0, bytes = 0;
 
-	fprintf(script->file, "%sperf stat -a $PERF_FLAGS",
-		pass->flags & PLAN_GATED ? "pmcctl hold -- " : "");
+	fprintf(script->file, "perf stat -a $PERF_FLAGS");
 	for (unsigned int i = 0; i < pass->n_events; i++) {
 		if (i && bytes < SCRIPT_GROUP_BYTES &&
 		    reads + event_reads(&pass->events[i]) <= AMDGPU_PMC_DIRECT_VALUES) {

@@ -13,8 +13,8 @@ wait_for 200 test -e started
 
 run pmcctl run -e TCC_MISS,SQ_WAVES --pid $server --duration 0.2
 is "--pid chooses the process's GPU" "$(values | cut -d, -f2,3 | xargs)" "1,TCC_MISS 1,SQ_WAVES"
-like "whose waves are not seen, and are marked" "$(values)" "SQ_WAVES,0,.*blind.*$server"
-like "watch marks them too" "$(pmcctl watch -e SQ_WAVES --pid $server -n 1 -I 200)" blind
+like "whose per-wave counts need no note" "$(values)" 'SQ_WAVES,0,$'
+unlike "nor does watch give one" "$(pmcctl watch -e SQ_WAVES --pid $server -n 1 -I 200)" blind
 is "status takes --pid" "$(pmcctl status --pid $server | grep -Eo '^GPU [0-9]+')" "GPU 1"
 
 run env ROCR_VISIBLE_DEVICES=1,0 pmcctl run -i <(lines 'pmc: TCC_MISS' 'gpu: 0') -- true
