@@ -54,7 +54,7 @@ run pmcctl plan --arch gfx942 -i @roof
 says "an unknown preset" 2 "gfx942 has no preset @roof +it has .*@roofline"
 
 run pmcctl plan --arch gfx942 --gpu 3 --perf -e TCP_GATE_EN1,TCP_GATE_EN2,TCP:3
-is "--perf names one GPU" "$(grep -o 'amdgpu_[a-z0-9_]*' <<<"$out" | sort -u)" amdgpu_tcp_3
+is "--perf names one GPU" "$(grep -o 'amdgpu_[a-z0-9_]*' <<<"$out" | sort -u)" amdgpu_pmc_3
 # Prints the number of events in each group, and the command.
 # shellcheck disable=SC2016
 stub='pmcctl() { shift 2; "$@"; }; perf() { for a; do case $a in
