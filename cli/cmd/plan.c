@@ -173,7 +173,7 @@ static void plan_put_pass(const struct plan *plan, const struct plan_pass *pass,
 			       pass->items[i].device);
 	filter_describe(pass->filter, stdout, "  filter ");
 	if (pass->flags & PLAN_GATED)
-		puts("  note   per-wave counters see work from ROCm, but not from Vulkan or OpenGL");
+		puts("  note   per-wave counters see ROCm work, but not Vulkan or OpenGL");
 	if (pass->flags & PLAN_NEEDS_PACKET)
 		puts("  note   some blocks may stay at zero: \"pmcctl doctor\" finds out");
 }

@@ -15,14 +15,14 @@ pass 1, from line 2: 4 values, 4 perf events
   names  SQ_WAVES GRBM_COUNT TCC_HIT_sum TCC_MISS[3]
   filter range: dispatches 1 to 3, counting all of a process'\''s dispatches from 0
   filter kernel: only kernels whose name contains "copy" or "scale"
-  note   per-wave counters see work from ROCm, but not from Vulkan or OpenGL
+  note   per-wave counters see ROCm work, but not Vulkan or OpenGL
 
 pass 2, from line 3: 2 values, 10 perf events
   slots  GRBM 1/2, SQ 1/8, TCC 3/4
   names  FetchSize VALUBusy
   filter range: dispatches 1 to 3, counting all of a process'\''s dispatches from 0
   filter kernel: only kernels whose name contains "copy" or "scale"
-  note   per-wave counters see work from ROCm, but not from Vulkan or OpenGL'
+  note   per-wave counters see ROCm work, but not Vulkan or OpenGL'
 
 plan "\npmc: FETCH_SIZE WRITE_SIZE SQ_WAVES"
 is "an overfull line is split between its metrics" "$(field names)" "FETCH_SIZE SQ_WAVES|WRITE_SIZE"
