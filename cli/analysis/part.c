@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -211,9 +212,24 @@ static int find_list(struct part *part, const char *name)
 	return (uintptr_t)*slot - 1;
 }
 
+/* An event has one column, whatever was done to the case or the underscores of its name. */
+static const char *key_of(struct part *part, const char *name, char key[SPEC_MAX_NAME + 1])
+{
+	struct name found;
+	size_t len = strlen(name);
+
+	if (len > SPEC_MAX_NAME || map_get(&part->by_name, name))
+		return name;
+	for (size_t i = 0; i <= len; i++)
+		key[i] = name[i] == ' ' ? '_' : toupper((unsigned char)name[i]);
+	return name_find(&part->target, NULL, key, &found) && found.kind == NAME_EVENT ? key : name;
+}
+
 int part_column(struct part *part, const char *name, bool any)
 {
-	uintptr_t known = (uintptr_t)map_get(&part->by_name, name);
+	char upper[SPEC_MAX_NAME + 1];
+	const char *key = key_of(part, name, upper);
+	uintptr_t known = (uintptr_t)map_get(&part->by_name, key);
 	const struct symbol *symbol;
 	struct column *column;
 	int list;
@@ -221,11 +237,13 @@ int part_column(struct part *part, const char *name, bool any)
 	if (*name == ' ')
 		return -1;
 	if (known) {
+		if (key != name)
+			*map_slot(&part->by_name, name) = (void *)known;
 		column = &part->columns[known - 1];
 		return any || column->symbol || column->list >= 0 ? (int)known - 1 : -1;
 	}
 
-	symbol = find_symbol(part, name);
+	symbol = find_symbol(part, key);
 	list = find_list(part, name);
 	if ((!symbol && list < 0 && !any) || part->n_columns >= PART_MAX_COLUMNS)
 		return -1;
@@ -237,5 +255,6 @@ int part_column(struct part *part, const char *name, bool any)
 	if (symbol && symbol->name.metric)
 		column->unit = symbol->name.metric->unit;
 	*map_slot(&part->by_name, name) = (void *)(uintptr_t)part->n_columns;
+	*map_slot(&part->by_name, key) = (void *)(uintptr_t)part->n_columns;
 	return part->n_columns - 1;
 }

@@ -145,7 +145,7 @@ static char *next_cell(char **rest, char separator)
 	while (to > start && to[-1] == ' ')
 		to--;
 	*to = '\0';
-	return start;
+	return start + strspn(start, " ");
 }
 
 static bool is_header(const char *line, char separator, bool (*is_key)(const char *name))

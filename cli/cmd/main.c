@@ -20,6 +20,7 @@ static const struct command commands[] = {
 	{ "list", cmd_list, "describe events, metrics and presets; needs no GPU" },
 	{ "plan", cmd_plan, "show the passes of a spec, or its perf commands; needs no GPU" },
 	{ "run", cmd_run, "count a command, or a stretch of time" },
+	{ "profile", cmd_profile, "run a command once, and say what limits each kernel" },
 	{ "report", cmd_report, "say what limits each kernel, from saved results; needs no GPU" },
 	{ "diff", cmd_diff, "compare two results kernel by kernel; needs no GPU" },
 	{ "watch", cmd_watch, "show live rates and heat maps" },

@@ -37,3 +37,20 @@ for times in 1 10 100; do
 done
 truncate -s 1G "$work/spec"
 row "plan, refusing 1 GiB" 21 plan -i "$work/spec"
+
+# saved DISPATCHES KERNELS: a saved profile with the first row of the tests' over and over.
+saved() {
+	awk -F, -v OFS=, -v n="$1" -v kernels="$2" 'NR == 2 {
+		for (i = 0; i < n; i++) {
+			$10 = i
+			$11 = "\"kernel" i % kernels "(float*"
+			print
+		}
+	} NR == 1 || /,end$/' "$(dirname "$0")/results/profile.csv" >"$work/saved"
+}
+
+for size in 10000:100 100000:100 1000000:100 100000:10000; do
+	saved "${size%:*}" "${size#*:}"
+	row "report, ${size%:*} dispatches of ${size#*:} kernels, $(du -m "$work/saved" | cut -f1) MiB" \
+		3 report "$work/saved"
+done

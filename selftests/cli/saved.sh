@@ -138,6 +138,9 @@ is "throttling is named" "$(findings scale)" "divergence=2 throttled_power=1.11 
 is "marks stay with their values" "$(of scale SQ_WAVES marks), $(of copy SQ_WAVES marks), $(of copy time marks)" \
 	"-, blind shared, shared"
 like "a blind unit is not judged" "$(of copy verdict note)" "shared.*not judged: vector ALU"
+sed '1s/SQ_WAVES/sq waves/' "$profile" >renamed.csv
+report renamed.csv
+is "a mark finds its column under another spelling" "$(of copy 'sq waves' marks)" "blind shared"
 sed 's/, int/;int/' "$profile" | jq -R 'split(",") | map(sub(";"; ", ") | gsub("\""; ""))' |
 	jq -s '.[0] as $keys | .[1:] | map([$keys, .] | transpose | map({(.[0]): (.[1] | tonumber? // .)}) | add)' >profile.json
 report profile.json
