@@ -23,12 +23,14 @@ static const char * const reserved_labels[] = {
 
 static void job_files_complain(struct jobs *jobs, const struct place *at, const char *problem)
 {
-	const char *key = pool_printf(&jobs->pool, "%s:%u: %s", at->file, at->line, problem);
+	const char *line = at->line ? pool_printf(&jobs->pool, ":%u", at->line) : "";
+	const char *text = pool_printf(&jobs->pool, "%s%s: ignored: %s", at->file, line, problem);
 
 	jobs->errors++;
-	*map_slot(&jobs->said, key) = jobs;
-	if (!map_get(&jobs->said_before, key))
-		diag_warn_at(at, "ignored: %s", problem);
+	*map_slot(&jobs->said, text) = jobs;
+	/* diag_warn_at() stops after a screenful, and this is said only once. */
+	if (!map_get(&jobs->said_before, text))
+		diag_warn("%s", text);
 }
 
 static bool job_parse_gpu(struct job_gpu *gpu, char *text)
