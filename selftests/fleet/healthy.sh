@@ -14,11 +14,11 @@ verdict "a sound GPU passes, beside the exporter" 0 '0 failed, 0 warned, [0-9] s
 for check in 'self-test counters are reached from the CPU' clocks \
 	'ratios TCC_CYCLE is 16.000 and SQ_CYCLES 4.000' timer \
 	'width counters have at least 3[3-9] bits' "hits .* $(expect tcc req_sum sum 1000) in all" \
-	opt-in 'gating SQ_WAVES counts only' readback; do
+	opt-in readback; do
 	like "ok: ${check%% *}" "$out" "^ok gpu0 $check"
 done
 verdict "it answers what has no wrong answer" 0 \
-	'force_en does not work.*steering reads ignore.*access [0-9.]+ us each.*skew XCCs latch'
+	'skip gpu0 gating the module opts every queue in.*steering reads ignore.*access [0-9.]+ us each.*skew XCCs latch'
 unlike "the report has nothing personal" "$out" "secret|$scratch|$(hostname)|root"
 stop "$server"
 

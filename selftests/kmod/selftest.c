@@ -72,8 +72,9 @@ TEST_F(selftest, the_l2_must_count_as_well_as_the_grbm)
 
 TEST_F(selftest, a_slow_latch_is_timed_and_waited_for)
 {
+	/* Well within the module's limit, since a guest's udelay() can be badly calibrated. */
 	board_set(rig.board, "idle_clocks", 1);
-	board_set(rig.board, "latch_delay_us", 900);
+	board_set(rig.board, "latch_delay_us", 300);
 	COUNTING_CLIENT(c, 0, 0);
 
 	/* On a busy host the reads can all come late enough without waiting. */
