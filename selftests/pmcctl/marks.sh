@@ -78,8 +78,9 @@ pmcctl pause
 provoke uncounted 'not counted: counting was paused' '-e TCC_MISS' : : whole intervals per-kernel watch:table
 pmcctl resume
 
-provoke blind 'blind: no queue that opted in' '-e SQ_WAVES' 'gpuwork --no-perfcount' : \
-	whole intervals watch:table
+provoke blind 'blind: no queue that opted in' '-e SQ_WAVES' 'gpuwork --no-perfcount' : whole intervals
+run pmcctl watch -n 1 -I 10 -e SQ_WAVES
+like "with no command to expect work of, an idle GPU's zero is exact" "$out" ' 0.00  SQ_WAVES \[/s\]$'
 provoke unwatched 'unwatched: pmcctl could not watch' '-e TCC_MISS' \
 	'kill -STOP $PMCCTL; kill -CONT $PMCCTL' : whole intervals per-kernel
 provoke shared 'shared: process [0-9]+ has dispatches' '-i filtered' "hookwork $PCI0 other :" : per-kernel
