@@ -47,8 +47,11 @@ same() {
 instances() {
 	local name=${2,,} config accum=()
 	local block=${name%%_*}
+	local events=/sys/bus/event_source/devices/amdgpu_${block}_$1/events
 
-	read -r config <"/sys/bus/event_source/devices/amdgpu_${block}_$1/events/${name#*_}"
+	# An alias keeps its block's name where perf has an event of the short one.
+	[ -e "$events/$name" ] || name=${name#*_}
+	read -r config <"$events/$name"
 	[[ $name != *_accum ]] || accum=(--accum hires)
 	config=${config#*event=}
 	gpuwork -g "$1" expect "$block" "${config%%,*}" each "${3:-1000}" "${accum[@]}"
