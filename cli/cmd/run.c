@@ -38,8 +38,8 @@ static const struct argp_option options[] = {
 	{ "pass", OPT_PASS, "N", 0, "Run only pass N, as \"pmcctl plan\" numbers them", 0 },
 	{ "wait", OPT_WAIT, "S", 0,
 	  "Wait up to S seconds for counters that others hold; by default 60", 0 },
-	/* rocprof's, for command lines that are carried over.  The columns are always there. */
-	{ "timestamp", OPT_TIMESTAMP, "on|off", OPTION_HIDDEN, NULL, 0 },
+	{ "timestamp", OPT_TIMESTAMP, "on|off", 0,
+	  "Accepted as in rocprof; the time columns are always written", 0 },
 	{ }
 };
 
