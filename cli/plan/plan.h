@@ -20,7 +20,7 @@
 #define PLAN_TIMER		0x40	/* counts at a fixed rate of its own */
 #define PLAN_TIMED		(PLAN_CLOCK | PLAN_ACTIVE | PLAN_WAITS | PLAN_TIMER)
 /* Of a value that rests on firmware's figures, and of its pass. */
-#define PLAN_FIRMWARE		0x100
+#define PLAN_FIRMWARE		0x80
 
 /* Of a metric. */
 #define PLAN_LOWER_BOUND	0x100
