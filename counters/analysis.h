@@ -63,6 +63,7 @@ struct pmc_formula_desc {
 #define PMC_FIGURE_MEMORY	0x20
 #define PMC_FIGURE_OPTIONAL	0x40	/* a unit that "latency" need not rule out */
 #define PMC_FIGURE_WAITS	0x80	/* a unit that is also busy while it waits for others */
+#define PMC_FIGURE_FRACTION	0x100	/* a part of a whole, and so from 0 to 100 percent */
 
 struct pmc_figure_desc {
 	const char *name;		/* "vector_busy" */

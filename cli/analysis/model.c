@@ -4,6 +4,9 @@
 #include "count/marks.h"
 #include "model.h"
 
+/* Counts that were not taken at one instant can put a fraction this many points out of range. */
+#define FRACTION_SLACK	1
+
 /* A column that holds what the operations up to @op work out. */
 struct binding {
 	unsigned int op, column;
@@ -153,6 +156,17 @@ static struct quantity run(const struct program *program, const struct scope *sc
 	return top;
 }
 
+/* Far out of range, the counts do not mean what the formula takes them to, so there is no value. */
+static void confine_fraction(struct quantity *percent)
+{
+	long double nearest = fminl(fmaxl(percent->value, 0), 100);
+
+	if (isnan(percent->value) || percent->value == nearest)
+		return;
+	percent->value = fabsl(percent->value - nearest) <= FRACTION_SLACK ? nearest : NAN;
+	percent->marks |= MARK_APPROXIMATE;
+}
+
 static struct quantity evaluate_figure(const struct pmc_figure_desc *desc,
 				       const struct programs *formulas, const struct scope *scope)
 {
@@ -174,6 +188,8 @@ static struct quantity evaluate_figure(const struct pmc_figure_desc *desc,
 		if (!(desc->flags & PMC_FIGURE_SMALLEST) && !isnan(result.value))
 			break;
 	}
+	if (desc->flags & PMC_FIGURE_FRACTION)
+		confine_fraction(&result);
 	if (desc->flags & PMC_FIGURE_WHOLE)
 		result.value = floorl(result.value + 1e-9L);
 	/* Bounds are off by a factor, which leaves zero as it is. */

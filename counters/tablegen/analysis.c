@@ -67,7 +67,7 @@ void analysis_read_figure(struct arch *arch, struct line *line)
 	/* In the order of the PMC_FIGURE_* bits. */
 	static const char *const traits[] = {
 		"hidden", "total", "smallest", "whole",
-		"compute", "memory", "optional", "waits", NULL
+		"compute", "memory", "optional", "waits", "fraction", NULL
 	};
 	const char *word;
 

@@ -69,6 +69,12 @@ is "with no timestamps, time comes from cycles and says so" \
 like "unless those may be the profiler's own" "$(of tail time)$(of tail verdict) $(of tail verdict note)" \
 	"^- .*no timestamps"
 
+printf '%s\n' Index,KernelName,TCP_TOTAL_CACHE_ACCESSES_sum,TCP_TCC_READ_REQ_sum,TCP_TCC_WRITE_REQ_sum \
+	0,half,1000,500,0 1,near,1000,1005,0 2,far,1000,2000,0 >hits.csv
+report --arch MI300X hits.csv
+is "a hit rate is never outside 0 to 100%" \
+	"$(of half l1_hit), $(of near l1_hit) $(of near l1_hit marks), $(of far l1_hit)" "50, 0 approximate, "
+
 # Operations
 echo "saxpy vector=50 memory=50 fmas=20800000" | dispatches gfx942 >flops.csv
 report --arch MI300X flops.csv
