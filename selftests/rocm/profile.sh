@@ -40,9 +40,9 @@ is "which passes a gate against itself" "$status $err" "0 "
 aqlwork run=plain sync touch=started await=go run=plain:100:3 sync touch=ran await=finish 2>/dev/null &
 server=$!
 wait_for 200 test -e started
-script -qec "pmcctl profile --pid $server -o attached.json" terminal >/dev/null </dev/null &
+script -qefc "pmcctl profile --pid $server -o attached.json" terminal >/dev/null </dev/null &
 attached=$!
-wait_for 200 grep -qs "Ctrl-C ends" terminal
+check "progress shows on a terminal" wait_for 200 grep -qs "Ctrl-C ends" terminal
 touch go
 wait_for 200 test -e ran
 touch finish
