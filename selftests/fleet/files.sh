@@ -33,7 +33,8 @@ names=$(pmcctl list --names --arch gfx6; for arch in gfx90a gfx942 gfx950; do
 	pmcctl list --names --arch $arch
 done)
 is "every event in the rules exists" "$(grep -ohE 'amdgpu_pmc_(grbm|tcc|sq)_[a-z0-9_]*_total' \
-	"$files"/prometheus/*.yml | sed 's/^amdgpu_pmc_//; s/_total$//' | grep -vixF "$names")" ""
+	"$files"/prometheus/*.yml | sed 's/^amdgpu_pmc_//; s/_total$//; s/_by_inst$//' |
+	grep -vixF "$names")" ""
 
 # completes LINE: what bash offers at its end
 completes() {
