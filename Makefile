@@ -52,6 +52,8 @@ module: tables
 	@$(MAKE) -C kmod O=$(O)
 
 $(filter-out $(TEST_BASE),$(TEST_DIRS)): $(TEST_BASE) cli
+# These link its library.
+selftests/counters selftests/rdna: selftests/kmod
 tests: $(TEST_DIRS) kmod/layout
 
 include scripts/install.mk

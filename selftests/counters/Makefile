@@ -20,6 +20,3 @@ $(O)/bin/counters_dump: $(B)/dump.o $(B)/tables.o
 $(O)/bin/counters_blocks: LDLIBS += -pthread $(shell pkg-config --libs libnl-genl-3.0)
 $(O)/bin/counters_blocks: $(B)/blocks.o $(B)/tables.o $(KMODTEST) $(O)/selftests/tools/libboard.a
 	$(link)
-
-$(KMODTEST): $(wildcard ../kmod/lib/*)
-	@$(MAKE) -C ../kmod O=$(O) $@

@@ -18,5 +18,4 @@ $(LIB): $(patsubst %.c,$(B)/%.o,$(wildcard lib/*.c))
 $(O)/bin/kmod_%: $(B)/%.o $(LIB) $(O)/selftests/tools/libboard.a
 	$(link)
 
-$(O)/bin/kmod_occupancy: LDLIBS += -lhsa-runtime64
 $(B)/lib/kfd.o: override CPPFLAGS += -idirafter lib

@@ -2,26 +2,15 @@
 /*
  * KFD's cu_occupancy file takes amdgpu's two steering locks in the opposite
  * order to debugfs, and monitors read it all the time.  It does so only for a
- * process that has a queue, which is what the ROCm runtime is here for.
+ * process that has a queue.
  */
 #include <glob.h>
-#include <hsa/hsa.h>
 
 #include "lib/fixture.h"
 #include "lib/hammer.h"
+#include "lib/program.h"
 
-#define WINDOWS		64
-#define QUEUE_PACKETS	64
-
-static hsa_status_t create_queue(hsa_agent_t agent, void *queue)
-{
-	hsa_device_type_t type;
-
-	if (hsa_agent_get_info(agent, HSA_AGENT_INFO_DEVICE, &type) || type != HSA_DEVICE_TYPE_GPU)
-		return HSA_STATUS_SUCCESS;
-	return hsa_queue_create(agent, QUEUE_PACKETS, HSA_QUEUE_TYPE_SINGLE, NULL, NULL,
-				UINT32_MAX, UINT32_MAX, queue) ?: HSA_STATUS_INFO_BREAK;
-}
+#define WINDOWS	64
 
 struct monitor {
 	glob_t files;
@@ -44,16 +33,12 @@ TEST_F(occupancy, its_lock_order_neither_deadlocks_nor_moves_a_count)
 	struct loop loop = { .step = monitor_step, .arg = &monitor, .cpu = -1, .rest_us = 2000 };
 	uint64_t index_writes, handovers = STAT(HANDOVERS);
 	struct hammer_result result;
-	hsa_queue_t *queue;
+	struct program program;
 	char pattern[128];
 
-	/* The boards raise no interrupts. */
-	setenv("HSA_ENABLE_INTERRUPT", "0", 1);
-	setenv("HSA_ENABLE_SDMA", "0", 1);
-	ASSERT_EQ(HSA_STATUS_SUCCESS, hsa_init());
-	ASSERT_EQ(HSA_STATUS_INFO_BREAK, hsa_iterate_agents(create_queue, &queue));
+	ASSERT_EQ(0, program_start(&program, rig.info->address, 0, 1));
 	snprintf(pattern, sizeof(pattern), "/sys/class/kfd/kfd/proc/%d/stats_*/cu_occupancy",
-		 getpid());
+		 program.pid);
 	ASSERT_EQ(0, glob(pattern, 0, NULL, &monitor.files));
 
 	/* A read really steers. */
@@ -69,6 +54,7 @@ TEST_F(occupancy, its_lock_order_neither_deadlocks_nor_moves_a_count)
 	EXPECT_EQ(0, monitor.errors);
 	EXPECT_EQ(0, result.wrong);
 	EXPECT_NE(0, result.exact);
+	program_kill(&program);
 }
 
 TEST_HARNESS_MAIN

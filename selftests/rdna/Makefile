@@ -13,6 +13,3 @@ all: $(patsubst %.c,$(O)/bin/rdna_%,$(wildcard *.c))
 
 $(O)/bin/rdna_%: $(B)/%.o $(KMODTEST) $(O)/selftests/tools/libboard.a
 	$(link)
-
-$(KMODTEST): $(wildcard ../kmod/lib/*)
-	@$(MAKE) -C ../kmod O=$(O) $@
