@@ -201,7 +201,7 @@ static int profile_check_devices(const struct profile *p)
 			continue;
 		diag_error("%s is a %s, for which pmcctl cannot give verdicts",
 			   device_name(&devices[i]).text, catalog->arch->name);
-		diag_hint("it can on Instinct GPUs from the MI100 on; --gpu chooses among several");
+		diag_hint("it can from the MI100 and RDNA 2 on; --gpu chooses among several GPUs");
 		diag_hint("\"pmcctl run --per-kernel\" gives this one's counts by kernel");
 		status = EXIT_FAILURE;
 	}

@@ -121,8 +121,11 @@ struct rocr_queue_request {
 /* What a dispatch's kernel object points to (LLVM's AMDGPU manual, "Kernel Descriptor"). */
 struct rocr_descriptor {
 	uint32_t before[11];
-	uint32_t rsrc3, rsrc1;
+	uint32_t rsrc3, rsrc1, rsrc2;
+	uint16_t properties;
 };
+
+#define ROCR_PROPERTY_WAVE32	0x400
 
 struct rocr_version {
 	uint32_t major;

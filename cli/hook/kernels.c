@@ -12,6 +12,7 @@ struct kernel {
 	uint64_t object;
 	uint32_t id;
 	uint32_t rsrc1, rsrc3;
+	bool wave32;
 };
 
 /* A kernel's dispatches on one GPU.  This outlives its code, which may be loaded again. */
@@ -104,6 +105,7 @@ static void describe(struct kernel *kernel)
 	if (rocr.loader.query_host_address(kernel->object, &descriptor) == ROCR_OK) {
 		kernel->rsrc1 = descriptor->rsrc1;
 		kernel->rsrc3 = descriptor->rsrc3;
+		kernel->wave32 = descriptor->properties & ROCR_PROPERTY_WAVE32;
 	}
 }
 
@@ -181,6 +183,7 @@ bool kernels_choose(struct hook_dispatch *dispatch)
 	dispatch->kernel = kernel->id;
 	dispatch->rsrc1 = kernel->rsrc1;
 	dispatch->rsrc3 = kernel->rsrc3;
+	dispatch->flags |= kernel->wave32 ? HOOK_DISPATCH_WAVE32 : 0;
 	history = find_history(dispatch);
 	chosen = history && choose(history, dispatch);
 	pthread_mutex_unlock(&lock);

@@ -57,6 +57,8 @@ struct hook_hello {
 #define HOOK_DISPATCH_FOLLOWS		0x4
 /* It is outside the region.  Only a kernel's first such dispatch is reported. */
 #define HOOK_DISPATCH_OUTSIDE		0x8
+/* Its waves have 32 lanes, and not 64. */
+#define HOOK_DISPATCH_WAVE32		0x10
 
 /* Times are nanoseconds on the runtime's clock, which is CLOCK_BOOTTIME. */
 struct hook_dispatch {

@@ -20,6 +20,9 @@ static const char * const synonyms[][2] = {
 	{ "RDNA2", "gfx1030" }, { "Navi21", "gfx1030" }, { "SiennaCichlid", "gfx1030" },
 	{ "RDNA3", "gfx1100" }, { "Navi31", "gfx1100" }, { "RDNA35", "gfx1151" },
 	{ "StrixHalo", "gfx1151" }, { "RDNA4", "gfx1201" }, { "Navi48", "gfx1201" },
+	{ "6700XT", "gfx1031" }, { "6600XT", "gfx1032" }, { "680M", "gfx1035" },
+	{ "7800XT", "gfx1101" }, { "7600", "gfx1102" }, { "780M", "gfx1103" },
+	{ "890M", "gfx1150" }, { "9060XT", "gfx1200" },
 };
 
 /* "AMD Instinct MI-300X" becomes "MI300X", and "gfx90a:xnack-" becomes "gfx90a". */

@@ -52,6 +52,30 @@ report --arch gfx906 all.csv
 like "an architecture with no peaks has times, and no verdict" \
 	"$(of alu time) $(of alu verdict) $(of alu verdict note)" "^0.001 - .*no peaks for gfx906"
 
+# Radeons.  Each dispatch lasts 1 ms at 2.6 GHz, which is above the data sheet's clock.
+# radeon KERNEL VECTOR LDS BYTES VGPRS: a row for 96 CUs, with those loads in percent.
+radeon() {
+	local cycles=2600000
+
+	echo "0,$1,16777216,256,$5,$cycles,$((cycles * 192 * $2 / 100)),$((cycles * 48 * $3 / 100))" \
+		",$(($4 / 128)),$(($4 / 128)),0,$cycles,1000000000,1001000000" | tr -d ' '
+}
+
+{
+	echo Index,KernelName,grd,wgr,arch_vgpr,GRBM_GUI_ACTIVE,SQ_INST_CYCLES_VALU,SQC_LDS_IDX_ACTIVE,\
+GL2C_MC_RDREQ_sum,GL2C_EA_RDREQ_128B_sum,GL2C_MC_WRREQ_sum,SQ_BUSY_CYCLES_avr,BeginNs,EndNs
+	radeon stream 20 0 864000000 32
+	radeon alu 95 0 96000000 32
+	radeon transpose 10 85 0 32
+	radeon fat 10 0 0 192
+} >radeon.csv
+report --arch 'Radeon RX 7900 XTX' radeon.csv
+is "a Radeon has its own peaks" "$(for kernel in stream alu transpose fat; do
+	printf '%s %s %.0f, ' "$(of $kernel verdict)" "$(of $kernel limit)" "$(of $kernel limit_share)"
+done)$err" "memory memory_busy 90, compute vector_busy 95, memory lds_busy 85, latency vector_busy 10, "
+is "and its own room for waves" "$(findings fat)" registers=2
+like "its verdicts say that they are estimates" "$(of alu verdict marks)" approximate
+
 # What cannot be judged
 without 'FETCH_SIZE|TCC.*|TA_.*' <all.csv >less.csv
 report --arch MI300X less.csv

@@ -12,7 +12,7 @@ names() {
 passes_of() {
 	case $1:$2 in
 	gfx90a:roofline | gfx908:memory | gfx90a:memory | gfx942:memory | gfx950:memory) echo 2 ;;
-	gfx908:profile) echo 2 ;;
+	gfx908:profile | gfx1???:profile) echo 2 ;;
 	*:profile) echo 5 ;;
 	gfx908:monitor-full) echo 2 ;;
 	*:roofline | *:memory | *:monitor-full) echo 3 ;;

@@ -14,5 +14,15 @@ for gpu; do
 	run pmcctl run --gpu "$gpu" --per-kernel -e SQ_WAVES -o rows.csv -- "${work[@]}"
 	is "GPU $gpu: each kernel has half" "$status $(columns value note <rows.csv | xargs)$err" \
 		"0 $((all / 2)) $((all / 2))"
+
+	# This kernel has 21 vector registers, and a wave of 32 lanes gets them in eights.
+	run pmcctl run --gpu "$gpu" -e GRBM_COUNT --format rocprof -o rows.csv -- "${work[@]::3}" run=wide:7
+	is "GPU $gpu: rocprof's columns have its resources" \
+		"$status $(columns arch_vgpr sgpr wave_size <rows.csv)" "0 24 128 32"
+
+	run pmcctl profile --gpu "$gpu" --format json -o saved.csv -- "${work[@]}"
+	like "GPU $gpu: profile gives a verdict" \
+		"$status $(jq -r '.[] | select(.name == "verdict") | .value' <<<"$out")$err" '^0 grid$'
+	is "GPU $gpu: and report the same answer" "$(pmcctl report --format json saved.csv)" "$out"
 done
 tap_done
