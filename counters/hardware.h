@@ -117,6 +117,8 @@ enum pmc_scope {
 #define PMC_BLOCK_WHOLE_BUS	0x20
 /* Its events are PMC_EVENT_GATED unless known not to be, and so are its unnamed selectors. */
 #define PMC_BLOCK_GATED		0x40
+/* Its FORCE_EN is set, and is known to show it the waves of queues outside KFD. */
+#define PMC_BLOCK_FORCED	0x80
 
 /* Sees only queues that have COMPUTE_PERFCOUNT_ENABLE. */
 #define PMC_EVENT_GATED		0x1

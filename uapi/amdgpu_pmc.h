@@ -201,7 +201,9 @@ enum amdgpu_pmc_accum {
  *	FD.  The first sample is the baseline.  The reply has GPU, STATE and
  *	VALUES to GAPS, and read() gives the same values until the next sample.
  *	A GPU that cannot count is no error: COVERED stands still, and GAPS says
- *	why.  Holding the descriptor is the permission.  EBADF: not such a leader.
+ *	why.  RINGS_RAN is there if work that did not pass through KFD, such as
+ *	Vulkan's, has run since the sample before; per-wave events may have missed
+ *	it.  Holding the descriptor is the permission.  EBADF: not such a leader.
  * @AMDGPU_PMC_CMD_GET_STATS: the reply has GPU and STATS.  Open to anyone.
  * @AMDGPU_PMC_CMD_GET_CLAIMS: the reply has GPU and a CLAIM for each selector
  *	that each process has open there, up to AMDGPU_PMC_MAX_CLAIMS.  EACCES
@@ -260,6 +262,7 @@ enum amdgpu_pmc_attr {
 
 	AMDGPU_PMC_A_LATCH_TIME,	/* u32: how long a latch takes to show; 0 if at once */
 	AMDGPU_PMC_A_SELF_TEST,		/* string: what has failed it; absent if nothing */
+	AMDGPU_PMC_A_RINGS_RAN,		/* flag: see AMDGPU_PMC_CMD_SAMPLE */
 	__AMDGPU_PMC_A_COUNT
 };
 

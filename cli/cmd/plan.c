@@ -172,7 +172,7 @@ static void plan_put_pass(const struct plan *plan, const struct plan_pass *pass,
 			printf("  filter %s only on device %d\n", pass->items[i].name,
 			       pass->items[i].device);
 	filter_describe(pass->filter, stdout, "  filter ");
-	if (pass->flags & PLAN_GATED)
+	if (pass->flags & PLAN_KFD_ONLY)
 		puts("  note   per-wave counters see ROCm work, but not Vulkan or OpenGL");
 	if (pass->flags & PLAN_NEEDS_PACKET)
 		puts("  note   some blocks may stay at zero: \"pmcctl doctor\" finds out");

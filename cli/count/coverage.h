@@ -5,7 +5,8 @@
  * count is "blind" if some process's queues did not opt in by themselves.
  *
  * KFD's list of queues can only be polled, so a process that comes and goes
- * between two looks is missed.  Graphics queues are not in that list.
+ * between two looks is missed.  Work outside KFD is not in that list; the module's
+ * samples tell of it.
  */
 #ifndef PMCCTL_COVERAGE_H
 #define PMCCTL_COVERAGE_H

@@ -109,6 +109,7 @@ static int sample_chunk(struct group *group, struct netlink *netlink, unsigned i
 		reading->covered = MIN(reading->covered, covered);
 	}
 	reading->marks.gaps |= now.gaps;
+	group->rings_ran = now.rings_ran || (first && group->rings_ran);
 	group->state = now.state;
 	group->latched_last = now.latch_last;
 	*before = now;

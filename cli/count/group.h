@@ -17,6 +17,7 @@ struct group {
 	/* At the last sample. */
 	__u64 latched, latched_last;	/* clock_now(); the counters were latched in between */
 	enum amdgpu_pmc_state state;
+	bool rings_ran;			/* work outside KFD has, since the sample before */
 	bool saw_waves;			/* some per-wave event has counted since the first */
 
 	/* Private.  A chunk is one perf group. */

@@ -22,13 +22,13 @@ enum mark {
 	MARK_STALE		= 1 << 5,	/* the partition mode has changed */
 
 	/* Per-wave counters may have missed work. */
-	MARK_BLIND_NO_KFD	= 1 << 6,	/* KFD does not drive the GPU */
+	MARK_BLIND_NO_KFD	= 1 << 6,	/* bears only on values that are PLAN_KFD_ONLY */
 	MARK_BLIND_PROCESS	= 1 << 7,	/* see uncovered */
 	MARK_BLIND_NO_QUEUE	= 1 << 8,	/* they are all zero, and no queue was seen */
 	MARK_BLIND_UNWATCHED	= 1 << 9,	/* pmcctl could not look at the queues */
 
 	/* The count may hold work that was not asked about. */
-	MARK_SHARED_PROCESS	= 1 << 10,	/* see strangers */
+	MARK_SHARED_PROCESS	= 1 << 10,	/* see strangers; none for work outside KFD */
 	MARK_SHARED_OVERLAP	= 1 << 11,	/* the process's own filtered-out dispatches */
 	MARK_SHARED_FILTERED	= 1 << 12,	/* another process's; see filtered */
 	MARK_SHARED_PARTITIONS	= 1 << 13,	/* the GPU's other partitions */

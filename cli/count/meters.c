@@ -217,6 +217,13 @@ static bool may_miss_queues(const struct meters *meters, const struct meter *met
 	       (meters->subject == COVERAGE_EVERYONE && !meter->device->all_queues);
 }
 
+/* For work outside KFD.  Nothing says whose it was, but it is never that of a dispatch. */
+static const __u32 ring_marks[] = {
+	[COVERAGE_EVERYONE] = MARK_BLIND_NO_KFD,
+	[COVERAGE_COMMAND] = MARK_BLIND_NO_KFD | MARK_SHARED_PROCESS,
+	[COVERAGE_DISPATCH] = MARK_SHARED_PROCESS,
+};
+
 static void meter_mark(struct meters *meters, unsigned int i)
 {
 	struct meter *meter = &meters->each[i];
@@ -231,6 +238,8 @@ static void meter_mark(struct meters *meters, unsigned int i)
 		return;
 
 	coverage_mark(meters->coverage, i, meter->since, marks);
+	if (meter->group->rings_ran)
+		marks->flags |= ring_marks[meters->subject];
 	if (may_miss_queues(meters, meter) && !(marks->flags & MARKS_BLIND) &&
 	    !meter->group->saw_waves && !coverage_saw_queue(meters->coverage, i))
 		marks->flags |= MARK_BLIND_NO_QUEUE;

@@ -49,6 +49,8 @@ struct figure reading_evaluate(const struct reading *reading, const struct plan_
 
 	if (value && !(value->flags & PLAN_GATED))
 		figure.marks.flags &= ~MARKS_BLIND;
+	if (value && !(value->flags & PLAN_KFD_ONLY))
+		figure.marks.flags &= ~MARK_BLIND_NO_KFD;
 	if (value && !(value->flags & PLAN_TIMED))
 		figure.marks.flags &= ~MARK_ESTIMATE;
 	if (reading_has_counts(reading)) {

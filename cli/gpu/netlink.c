@@ -335,6 +335,7 @@ static int parse_sample(const struct nlmsghdr *reply, void *data)
 		.elapsed = nla_get_u64(attrs[AMDGPU_PMC_A_ELAPSED]),
 		.covered = nla_get_u64(attrs[AMDGPU_PMC_A_COVERED]),
 		.gaps = get_u32(attrs[AMDGPU_PMC_A_GAPS]),
+		.rings_ran = attrs[AMDGPU_PMC_A_RINGS_RAN],
 	};
 	return 0;
 }

@@ -36,6 +36,7 @@ struct sample {
 	enum amdgpu_pmc_state state;
 	__u64 latch_first, latch_last, elapsed, covered;
 	__u32 gaps;
+	bool rings_ran;
 };
 
 struct netlink;

@@ -73,7 +73,10 @@ static void put_uncovered(FILE *file, const struct figure *figure)
 
 static void put_strangers(FILE *file, const struct figure *figure)
 {
-	put_suspects(file, &figure->marks.strangers);
+	if (figure->marks.strangers.n)
+		put_suspects(file, &figure->marks.strangers);
+	else
+		fputs("the desktop, or of another Vulkan or OpenGL program", file);
 }
 
 static void put_filtered(FILE *file, const struct figure *figure)
@@ -104,7 +107,7 @@ static const struct note {
 	  NULL },
 	{ MARK_BLIND_NO_QUEUE, "blind", "blind: no queue that opted in was seen", NULL },
 	{ MARK_BLIND_NO_KFD, "blind",
-	  "blind: counts only work that sets COMPUTE_PERFCOUNT_ENABLE itself", NULL },
+	  "blind: may miss work that is not ROCm's, such as Vulkan's or the desktop's", NULL },
 	{ MARK_BLIND_PROCESS, "blind", "blind: may miss the work of ", put_uncovered },
 	{ MARK_BLIND_UNWATCHED, "blind",
 	  "blind: pmcctl could not watch the GPU's queues all the time", NULL },

@@ -50,6 +50,7 @@ static unsigned int event_flags(const struct plan_event *event, const struct cou
 	bool level = event->desc && event->desc->flags & PMC_EVENT_LEVEL && !counter->accum;
 
 	return (gated ? PLAN_GATED : 0) | (level ? PLAN_LEVEL : 0) | timed_flag(event->desc) |
+	       (gated && !(event->block->flags & PMC_BLOCK_FORCED) ? PLAN_KFD_ONLY : 0) |
 	       (event->block->flags & PMC_BLOCK_NEEDS_PACKET ? PLAN_NEEDS_PACKET : 0);
 }
 

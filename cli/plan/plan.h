@@ -21,6 +21,8 @@
 #define PLAN_TIMED		(PLAN_CLOCK | PLAN_ACTIVE | PLAN_WAITS | PLAN_TIMER)
 /* Of a value that rests on firmware's figures, and of its pass. */
 #define PLAN_FIRMWARE		0x80
+/* Of one that is PLAN_GATED, unless its block sees the work that does not pass through KFD. */
+#define PLAN_KFD_ONLY		0x400
 
 /* Of a metric. */
 #define PLAN_LOWER_BOUND	0x100

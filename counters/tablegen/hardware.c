@@ -228,6 +228,7 @@ static bool read_block_flag(struct block *block, const struct setting *set)
 		{ "needs_packet", PMC_BLOCK_NEEDS_PACKET },
 		{ "whole_bus", PMC_BLOCK_WHOLE_BUS },
 		{ "gated", PMC_BLOCK_GATED },
+		{ "forced", PMC_BLOCK_FORCED },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {

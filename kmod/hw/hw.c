@@ -8,6 +8,7 @@
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
 
+#include "amdgpu/rings.h"
 #include "hw.h"
 
 static DEFINE_PER_CPU(bool, in_hw_lock);
@@ -62,6 +63,16 @@ u64 pmc_stamp(struct pmc_hw *hw)
 {
 	WRITE_ONCE(hw->stamp, max(ktime_get_ns(), hw->stamp + 1));
 	return hw->stamp;
+}
+
+/*
+ * Call this before taking the stamp of a latch or a start, so that earlier jobs are
+ * not held against the window that it opens, and after a latch that closes one.
+ */
+void pmc_hw_watch_rings(struct pmc_hw *hw)
+{
+	if (pmc_rings_have_run(&hw->amdgpu, &hw->rings_ended))
+		hw->rings_ran = hw->stamp;
 }
 
 /* The counters are not ours, or not running, until they have been started again. */

@@ -48,6 +48,8 @@ typedef void (*pmc_hw_started_fn)(void *arg, u64 stamp);
  * @trouble: if not, the AMDGPU_PMC_GAP_* that says why
  * @foreign_at: in jiffies, when another profiler was last seen
  * @stamp: the latest from pmc_stamp()
+ * @rings_ran: a job on amdgpu's own rings may have run after any latch up to this stamp
+ * @rings_ended: for pmc_rings_have_run()
  * @burst: see burst.c
  * @access: see access.c
  * @perfmon: see perfmon.c
@@ -83,6 +85,8 @@ struct pmc_hw {
 	u32 trouble;
 	unsigned long foreign_at;
 	u64 stamp;
+	u64 rings_ran;
+	u32 rings_ended;
 	struct pmc_burst burst;
 	struct pmc_access access;
 	struct pmc_perfmon perfmon;
@@ -101,6 +105,7 @@ bool pmc_hw_lock_forbidden(void);
 
 /* Under hw_lock. */
 u64 pmc_stamp(struct pmc_hw *hw);
+void pmc_hw_watch_rings(struct pmc_hw *hw);
 u32 pmc_hw_upheaval(struct pmc_hw *hw);
 void pmc_hw_interrupt(struct pmc_hw *hw, u32 gap);
 

@@ -360,10 +360,12 @@ static u32 start_burst(struct pmc_hw *hw, void *arg)
 {
 	unsigned long domains = pmc_domains_switched(hw, hw->perfmon.domains);
 	const struct start *start = arg;
-	u64 stamp = pmc_stamp(hw);
 	unsigned int xcc, d;
+	u64 stamp;
 	u32 gap;
 
+	pmc_hw_watch_rings(hw);
+	stamp = pmc_stamp(hw);
 	gap = pmc_owner_check(hw, PMC_ALL_XCCS, domains);
 	if (gap)
 		return gap;

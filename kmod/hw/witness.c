@@ -248,6 +248,7 @@ u32 pmc_witness_latch(struct pmc_hw *hw, unsigned long xccs)
 
 	if (hw->witness.desc && clock_stops(hw) && never_moved(hw, xccs))
 		pmc_nudge(hw, never_moved(hw, xccs));
+	pmc_hw_watch_rings(hw);
 	latch(hw, xccs, stamps);
 	gap = pmc_core_check(hw);
 	if (!gap)
@@ -255,6 +256,7 @@ u32 pmc_witness_latch(struct pmc_hw *hw, unsigned long xccs)
 	if (gap)
 		return gap;
 
+	pmc_hw_watch_rings(hw);
 	for_each_set_bit(xcc, &xccs, PMC_MAX_XCCS)
 		hw->cells->latched[xcc] = stamps[xcc];
 	return 0;

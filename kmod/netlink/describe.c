@@ -182,7 +182,8 @@ int pmc_describe_sample(struct sk_buff *skb, const struct pmc_sample *sample)
 	    put_u64(skb, AMDGPU_PMC_A_LATCH_LAST, sample->latch_last) ||
 	    put_u64(skb, AMDGPU_PMC_A_ELAPSED, sample->elapsed) ||
 	    put_u64(skb, AMDGPU_PMC_A_COVERED, sample->covered) ||
-	    nla_put_u32(skb, AMDGPU_PMC_A_GAPS, sample->gaps))
+	    nla_put_u32(skb, AMDGPU_PMC_A_GAPS, sample->gaps) ||
+	    (sample->rings_ran && nla_put_flag(skb, AMDGPU_PMC_A_RINGS_RAN)))
 		return -EMSGSIZE;
 	return 0;
 }

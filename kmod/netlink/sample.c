@@ -66,6 +66,7 @@ static u64 publish(struct pmc_gpu *gpu, struct pmc_perf_group *group, struct pmc
 		sample->values[sample->n_values++] = local64_read(&event->perf->count);
 	}
 
+	sample->rings_ran = group->baseline_at && gpu->hw.rings_ran >= group->sampled_at;
 	if (!all_read) {
 		first = pmc_stamp(&gpu->hw);
 		last = first;

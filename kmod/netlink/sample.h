@@ -15,6 +15,7 @@ struct pmc_sample {
 	u64 elapsed;
 	u64 covered;
 	u32 gaps;
+	bool rings_ran;
 };
 
 int pmc_sample_take(unsigned int fd, struct pmc_sample *sample);

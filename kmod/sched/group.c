@@ -9,6 +9,16 @@ static bool may_be_gated(const struct pmc_claim *claim)
 	return claim->gated || claim->counters.desc->scope == PMC_SCOPE_CHANNEL;
 }
 
+/*
+ * A sample tells its reader of jobs on amdgpu's rings, and so can keep its counts.  Where
+ * not even KFD's queues are opted in, the event's unit already says what it misses.
+ */
+static bool rings_are_gap(const struct pmc_group *group, const struct pmc_claim *claim)
+{
+	return claim->gated && !(claim->counters.desc->flags & PMC_BLOCK_FORCED) &&
+	       !group->on_request && pmc_queues_all(group->sched->hw->shape.arch);
+}
+
 static u64 max_age(const struct pmc_hw *hw, const struct pmc_claim *claim)
 {
 	const struct pmc_block_desc *desc = claim->counters.desc;
@@ -27,6 +37,7 @@ void pmc_group_add(struct pmc_group *group, struct pmc_claim *claim)
 	known = pmc_topology_event(claim->counters.desc, claim->selector);
 	claim->gated = known ? known->flags & PMC_EVENT_GATED :
 			       claim->counters.desc->flags & PMC_BLOCK_GATED;
+	claim->rings_are_gap = rings_are_gap(group, claim);
 	claim->counters.slot = -1;
 
 	flags = pmc_hw_lock(sched->hw);

@@ -36,6 +36,7 @@ struct pmc_claim {
 	u8 stage;			/* the mask that it needs; 0 if any will do */
 
 	bool gated;			/* it sees only queues that have opted in */
+	bool rings_are_gap;		/* it loses the time in which amdgpu's rings ran */
 	struct pmc_group *group;
 	struct list_head node;		/* in group->claims; written under both locks */
 	struct pmc_window window;	/* under hw_lock */

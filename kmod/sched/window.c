@@ -13,7 +13,10 @@
 /* Whether a window that began at @stamp might miss the waves of some queue. */
 static bool misses_waves(const struct pmc_claim *claim, u64 stamp)
 {
-	return claim->gated && stamp < pmc_queues_since(&claim->group->sched->queues);
+	const struct pmc_sched *sched = claim->group->sched;
+
+	return (claim->gated && stamp < pmc_queues_since(&sched->queues)) ||
+	       (claim->rings_are_gap && stamp <= sched->hw->rings_ran);
 }
 
 /* Whether the claim has a window that can still be counted. */

@@ -434,7 +434,7 @@ TEST_F(plans, mark_values_that_rest_on_per_wave_events)
 
 	EXPECT_EQ(PLAN_GATED, value_named(pass, "VALUBusy")->flags & PLAN_GATED);
 	EXPECT_EQ(0, value_named(pass, "FETCH_SIZE")->flags);
-	EXPECT_EQ(PLAN_GATED, value_named(pass, "SQ:300")->flags);
+	EXPECT_EQ(PLAN_GATED | PLAN_KFD_ONLY, value_named(pass, "SQ:300")->flags);
 }
 
 /* @formula, where H is TCC_HIT's total, and M is TCC_MISS's. */

@@ -2,7 +2,7 @@
 include ../../scripts/common.mk
 
 override CPPFLAGS += $(KSELFTEST_CPPFLAGS) \
-	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags libnl-genl-3.0))
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags libnl-genl-3.0 libdrm))
 # The harness compares whatever types it is given.
 override CFLAGS += -Wno-unused-parameter -Wno-sign-compare
 LDLIBS += -pthread $(shell pkg-config --libs libnl-genl-3.0)

@@ -168,6 +168,8 @@ static bool monitor_is_blind(const struct monitor *monitor, const struct monitor
 		return false;
 	if (options->trust_force_en && monitor->gpu.features & AMDGPU_PMC_FEATURE_FORCE_EN)
 		return false;
+	if (tally->group && tally->group->rings_ran && tally->of->flags & PLAN_KFD_ONLY)
+		return true;
 	coverage_mark(monitor->coverage, tally->partition, monitor->since, &marks);
 	return marks.flags & MARKS_BLIND;
 }
