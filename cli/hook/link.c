@@ -150,6 +150,8 @@ int link_start(void)
 		return -1;
 	}
 	pthread_once(&once, watch_forks);
+	/* A child can start ROCm if its parent had shut it down. */
+	forked = false;
 	up = true;
 	return open_link(&own);
 }

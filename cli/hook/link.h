@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Connections to pmcctl.  Once one fails, all do, and the program runs on
- * uncounted.  A forked child has none: ROCm does not work there until it execs.
+ * uncounted.  A forked child has none: its parent's ROCm does not work there.
  */
 #ifndef PMCCTL_HOOK_LINK_H
 #define PMCCTL_HOOK_LINK_H
