@@ -16,6 +16,8 @@ static void *known;
 /* The runtime takes one notifier only, so a later tool's is called from the hook's. */
 static rocr_notifier their_notifier;
 static void *their_data;
+/* The last queue that the notifier heard of from this thread. */
+static __thread const struct rocr_queue *announced;
 
 static int compare(const void *a, const void *b)
 {
@@ -32,6 +34,7 @@ static void add(int n)
 
 static void notice_runtime_queue(const struct rocr_queue *queue, uint64_t agent, void *data)
 {
+	announced = queue;
 	add(1);
 	if (their_notifier)
 		their_notifier(queue, agent, their_data);
@@ -90,6 +93,13 @@ void census_settle(struct rocr_queue *queue)
 	pthread_mutex_lock(&lock);
 	tsearch(queue, &known, compare);
 	pthread_mutex_unlock(&lock);
+}
+
+void census_disown(const struct rocr_queue *queue)
+{
+	if (queue && queue == announced)
+		add(-1);
+	announced = NULL;
 }
 
 void census_remove(struct rocr_queue *queue)

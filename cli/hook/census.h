@@ -15,6 +15,11 @@ void census_stop(void);
 void census_expect(void);
 /* That queue has been made, or could not be if @queue is NULL. */
 void census_settle(struct rocr_queue *queue);
+/*
+ * After hsa_amd_queue_create(), which announces each of the program's queues as if it
+ * were the runtime's own.  A queue too many would hide one that the hook has missed.
+ */
+void census_disown(const struct rocr_queue *queue);
 /* After any queue has been destroyed. */
 void census_remove(struct rocr_queue *queue);
 

@@ -144,20 +144,38 @@ static int create_in_steps(uint64_t agent, struct rocr_queue_request *request)
 	return ROCR_OK;
 }
 
+static int pass_on(uint64_t agent, struct rocr_queue_request *request)
+{
+	int status = rocr.queue_create_many(agent, request, 1);
+
+	census_disown(status ? NULL : request->queue);
+	return status;
+}
+
 static int create_requested(uint64_t agent, struct rocr_queue_request *request)
 {
 	int status;
 
 	if (!is_plain(request))
-		return rocr.queue_create_many(agent, request, 1);
+		return pass_on(agent, request);
 	if (intercepts)
 		return create_in_steps(agent, request);
 
 	census_expect();
-	status = rocr.queue_create_many(agent, request, 1);
+	status = pass_on(agent, request);
 	census_settle(status ? NULL : request->queue);
 	if (status == ROCR_OK)
 		opt_in(agent, request->queue);
+	return status;
+}
+
+/* Requests of another version may have another size, and their queues cannot be found. */
+static int create_unknown(uint64_t agent, struct rocr_queue_request *requests, uint32_t n)
+{
+	int status = rocr.queue_create_many(agent, requests, n);
+
+	if (status == ROCR_OK || n > 1)
+		link_report(HOOK_UNSEEN, "requests for queues of version %u", requests->version);
 	return status;
 }
 
@@ -166,9 +184,10 @@ static int create_many(uint64_t agent, struct rocr_queue_request *requests, uint
 {
 	int first = ROCR_OK;
 
-	/* Requests of another version may have another size. */
-	if (!requests || !n || !is_ours(agent) || requests->version != ROCR_REQUEST_VERSION)
+	if (!requests || !n || !is_ours(agent))
 		return rocr.queue_create_many(agent, requests, n);
+	if (requests->version != ROCR_REQUEST_VERSION)
+		return create_unknown(agent, requests, n);
 	for (uint32_t i = 0; i < n; i++) {
 		int status = create_requested(agent, &requests[i]);
 

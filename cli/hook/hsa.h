@@ -96,8 +96,8 @@ struct rocr_signal {
 };
 
 /*
- * An argument of hsa_amd_queue_create(), which is new in ROCm 10.  No header that the
- * tests can get has it, so these offsets are read from AMD's source.
+ * An argument of hsa_amd_queue_create(), which is new in ROCm 10.  No release that the
+ * tests can get has it, so this follows hsa_ext_amd.h and hsa_api_trace.h in rocm-systems.
  */
 #define ROCR_QUEUE_CREATE_SLOT		86
 #define ROCR_REQUEST_VERSION		1

@@ -22,7 +22,7 @@ hip = $(call step,HIPCC) $(rocm)/bin/clang++ -x hip -O2 -nogpulib
 code-object = $(hip) --cuda-device-only --no-gpu-bundle-output -nogpuinc --offload-arch=$*
 
 all: $(addprefix $(O)/bin/,hipwork rocm_abi rocm_abi_old rocm_layouts rocm_arithmetic) \
-	aqlwork $(B)/old/aqlwork $(old-archs:%=$(B)/old/%.hsaco) $(libraries)
+	$(O)/bin/rocm_census aqlwork $(B)/old/aqlwork $(old-archs:%=$(B)/old/%.hsaco) $(libraries)
 
 aqlwork: $(O)/bin/aqlwork $(archs:%=$(B)/%.hsaco)
 .PHONY: aqlwork
@@ -61,6 +61,10 @@ $(B)/runtime.o: $(TOP)/cli/hook/runtime.c
 $(B)/layouts.o: override CPPFLAGS += $(KSELFTEST_CPPFLAGS)
 $(O)/bin/rocm_layouts: $(B)/layouts.o $(B)/runtime.o
 	$(link)
+
+$(B)/census.o: override CPPFLAGS += -I$(TOP)/cli $(KSELFTEST_CPPFLAGS)
+$(O)/bin/rocm_census: $(B)/census.o $(O)/cli/libpmcctl-hook.so
+	$(link) -pthread $(filter %.so,$^)
 
 $(B)/arithmetic.o: override CPPFLAGS += -I$(TOP)/cli $(KSELFTEST_CPPFLAGS)
 $(O)/bin/rocm_arithmetic: LDLIBS += $(shell pkg-config --libs libpcre2-8) -lm

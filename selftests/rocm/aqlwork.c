@@ -133,7 +133,7 @@ static hsa_queue_t *create_from_descriptor(void)
 		.flags = RING_IN_DEVICE_MEMORY,
 		.queue_size_bytes = queue_size * 64,
 		.priority = HSA_AMD_QUEUE_PRIORITY_HIGH,
-		.engine.compute = { &mask, HSA_QUEUE_TYPE_MULTI, UINT32_MAX, 32 },
+		.engine.compute = { &mask, HSA_QUEUE_TYPE_MULTI, UINT32_MAX, 32, { } },
 	} };
 
 	two[0].queue_size_bytes++;

@@ -9,6 +9,8 @@ linger='sh=sleep 1'
 
 count() {
 	run pmcctl run --gpu 0 --format csv -e SQ_WAVES,TCC_HIT "$@"
+	# The stand-in for ROCm 10 prints lines too.
+	out=$(grep , <<<"$out")
 	waves=$(grep -v TCC_HIT <<<"$out" | columns value note)
 	hits=$(grep -v SQ_WAVES <<<"$out" | columns value note)
 }
@@ -21,6 +23,12 @@ like "a whole run sees the waves of the command's child" "$waves, $hits" "^7 , $
 count -- env -u HSA_TOOLS_LIB aqlwork run=plain:7 "$linger"
 like "without the hook they are 0, and blind" "$waves" '^0 blind: .*process [0-9]+; .*pmcctl hold'
 like "while a counter that sees all work has no note" "$hits" "^$some \$"
+
+count -- "${with_rocm10[@]}" '' aqlwork via=descriptor run=plain:7 "$linger"
+is "a queue of hsa_amd_queue_create() is opted in" "$waves" "7 "
+count -- "${with_rocm10[@]}" '' aqlwork via=descriptor run=plain:7 via=pool queue=1 run=plain:9 \
+	"$linger"
+like "and does not hide one that is not" "$waves" '^7 blind'
 
 future="HSA_TOOLS_LIB=\"$O/selftests/rocm/future.so \$HSA_TOOLS_LIB\""
 count --per-kernel -- bash -c "$future aqlwork run=plain:7 sync touch=ran"

@@ -18,7 +18,7 @@ struct queue_descriptor {
 	uint16_t version;
 	uint16_t flags;
 	uint8_t engine_type;
-	uint8_t padding[3];
+	uint8_t reserved_header[3];
 	uint32_t queue_size_bytes;
 	hsa_amd_queue_priority_t priority;
 	queue_callback *callback;
@@ -30,6 +30,7 @@ struct queue_descriptor {
 			hsa_queue_type32_t type;
 			uint32_t private_segment_size;
 			uint32_t cu_mask_count;
+			uint32_t reserved[3];
 		} compute;
 		uint8_t bytes[32];
 	} engine;
