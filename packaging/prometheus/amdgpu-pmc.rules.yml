@@ -120,12 +120,23 @@ groups:
             / group:amdgpu_pmc_usable:ratio_rate1m
           ) / (4 * partition:amdgpu_pmc_cu_cycles:rate1m)
 
-      # The event counts in units of 4 cycles, and a CU holds 32 waves; on gfx908, 40.
+      # SQ's event counts in units of 4 cycles, and a CU holds 32 waves; on gfx908, 40.
+      # On gfx950 @monitor has no slot for it, and takes SPI's four pipes instead.
       - record: partition:amdgpu_pmc_occupancy:ratio_rate1m
         expr: |
-          4 * sum without (group) (
-            rate(amdgpu_pmc_sq_wave_cycles_total[1m])
-            / group:amdgpu_pmc_usable:ratio_rate1m
+          (
+            4 * sum without (group) (
+              rate(amdgpu_pmc_sq_wave_cycles_total[1m])
+              / group:amdgpu_pmc_usable:ratio_rate1m
+            )
+            or sum without (group) (
+              (
+                rate(amdgpu_pmc_spi_csq_p0_occupancy_total[1m])
+                + rate(amdgpu_pmc_spi_csq_p1_occupancy_total[1m])
+                + rate(amdgpu_pmc_spi_csq_p2_occupancy_total[1m])
+                + rate(amdgpu_pmc_spi_csq_p3_occupancy_total[1m])
+              ) / group:amdgpu_pmc_usable:ratio_rate1m
+            )
           ) / (
             40 * partition:amdgpu_pmc_cu_cycles:rate1m
               and ignoring (arch, gpu, partition) amdgpu_pmc_gpu_info{arch="gfx908"}

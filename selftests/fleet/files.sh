@@ -32,9 +32,15 @@ check "the dashboard's panels have ids of their own" \
 names=$(pmcctl list --names --arch gfx6; for arch in gfx90a gfx942 gfx950; do
 	pmcctl list --names --arch $arch
 done)
-is "every event in the rules exists" "$(grep -ohE 'amdgpu_pmc_(grbm|tcc|sq)_[a-z0-9_]*_total' \
+is "every event in the rules exists" "$(grep -ohE 'amdgpu_pmc_(grbm|tcc|sq|spi)_[a-z0-9_]*_total' \
 	"$files"/prometheus/*.yml | sed 's/^amdgpu_pmc_//; s/_total$//; s/_by_inst$//' |
 	grep -vixF "$names")" ""
+
+for arch in gfx908 gfx90a gfx942 gfx950; do
+	like "$arch: @monitor has what the rule for occupancy needs" \
+		"$(pmcctl plan --arch $arch -i @monitor | tr '\n' ' ')" \
+		'SQ_WAVE_CYCLES|SPI_CSQ_P0_OCC.*P1_OCC.*P2_OCC.*P3_OCC'
+done
 
 # completes LINE: what bash offers at its end
 completes() {

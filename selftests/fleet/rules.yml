@@ -94,6 +94,43 @@ tests:
         exp_samples:
           - {labels: '{pci_address="a"}', value: 50}
 
+  - name: an MI350's occupancy is from its four pipes, until SQ's event is counted too
+    interval: 10s
+    input_series:
+      - series: amdgpu_pmc_gpu_info{pci_address="a",arch="gfx950"}
+        values: 1+0x20
+      - series: amdgpu_pmc_xccs{pci_address="a"}
+        values: 1+0x20
+      - series: amdgpu_pmc_compute_units{pci_address="a"}
+        values: 10+0x20
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="a",group="grbm"}
+        values: 0+10x20
+      - series: amdgpu_pmc_grbm_count_total{pci_address="a",group="grbm"}
+        values: 0+10000x20
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="a",group="spi"}
+        values: 0+5x20
+      - series: amdgpu_pmc_spi_csq_p0_occupancy_total{pci_address="a",group="spi"}
+        values: 0+32000x20
+      - series: amdgpu_pmc_spi_csq_p1_occupancy_total{pci_address="a",group="spi"}
+        values: 0+64000x20
+      - series: amdgpu_pmc_spi_csq_p2_occupancy_total{pci_address="a",group="spi"}
+        values: 0+128000x20
+      - series: amdgpu_pmc_spi_csq_p3_occupancy_total{pci_address="a",group="spi"}
+        values: 0+256000x20
+      - series: amdgpu_pmc_counted_seconds_total{pci_address="a",group="sq-2"}
+        values: _x10 0+5x10
+      - series: amdgpu_pmc_sq_wave_cycles_total{pci_address="a",group="sq-2"}
+        values: _x10 0+100000x10
+    promql_expr_test:
+      - expr: round(100 * partition:amdgpu_pmc_occupancy:ratio_rate1m)
+        eval_time: 90s
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 30}
+      - expr: round(100 * partition:amdgpu_pmc_occupancy:ratio_rate1m)
+        eval_time: 3m
+        exp_samples:
+          - {labels: '{pci_address="a"}', value: 25}
+
   - name: a GPU that is not counted has no rates, rather than rates of 0
     interval: 10s
     input_series:
