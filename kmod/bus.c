@@ -4,7 +4,6 @@
  * and rmmod all notify us before amdgpu's remove, so we hold no reference on it.
  */
 #include <linux/pci.h>
-#include <linux/xarray.h>
 
 #include "bus.h"
 #include "device.h"
@@ -17,6 +16,9 @@
 
 static void attach_all(struct work_struct *work);
 static DECLARE_DELAYED_WORK(rescan, attach_all);
+
+/* The module is being unloaded.  The device lock orders this before any later attach. */
+static bool leaving;
 
 static bool is_amd_gpu(const struct pci_dev *pdev)
 {
@@ -66,11 +68,20 @@ static void attach_if_bound(struct pci_dev *pdev)
 {
 	struct pmc_gpu *gpu = pmc_gpu_find_or_add(pci_name(pdev));
 
-	if (gpu && pmc_amdgpu_drives(pdev) && pmc_attach(gpu, pdev))
+	if (gpu && !READ_ONCE(leaving) && pmc_amdgpu_drives(pdev) && pmc_attach(gpu, pdev))
 		queue_delayed_work(system_freezable_wq, &rescan, RESCAN_DELAY);
 }
 
-static void attach_all(struct work_struct *work)
+/* The same. */
+static void detach(struct pci_dev *pdev)
+{
+	struct pmc_gpu *gpu = pmc_gpu_find(pci_name(pdev));
+
+	if (gpu)
+		pmc_detach(gpu);
+}
+
+static void with_each_locked(void (*fn)(struct pci_dev *pdev))
 {
 	struct pci_dev *pdev = NULL;
 
@@ -78,26 +89,27 @@ static void attach_all(struct work_struct *work)
 		if (!is_amd_gpu(pdev))
 			continue;
 		device_lock(&pdev->dev);
-		attach_if_bound(pdev);
+		fn(pdev);
 		device_unlock(&pdev->dev);
 	}
+}
+
+static void attach_all(struct work_struct *work)
+{
+	with_each_locked(attach_if_bound);
 }
 
 static int bus_event(struct notifier_block *nb, unsigned long action, void *data)
 {
 	struct pci_dev *pdev = to_pci_dev(data);
-	struct pmc_gpu *gpu;
 
 	if (!is_amd_gpu(pdev))
 		return NOTIFY_DONE;
 
-	if (action == BUS_NOTIFY_BOUND_DRIVER) {
+	if (action == BUS_NOTIFY_BOUND_DRIVER)
 		attach_if_bound(pdev);
-	} else if (action == BUS_NOTIFY_UNBIND_DRIVER) {
-		gpu = pmc_gpu_find(pci_name(pdev));
-		if (gpu)
-			pmc_detach(gpu);
-	}
+	else if (action == BUS_NOTIFY_UNBIND_DRIVER)
+		detach(pdev);
 	return NOTIFY_OK;
 }
 
@@ -114,14 +126,11 @@ int pmc_bus_init(void)
 	return err;
 }
 
-/* No event is open, so detaching does not reach into amdgpu, and may race with its unbind. */
+/* Detaching takes KFD's locks, which an unbind frees.  So the notifier stays until it is done. */
 void pmc_bus_exit(void)
 {
-	struct pmc_gpu *gpu;
-	unsigned long id;
-
+	WRITE_ONCE(leaving, true);
+	with_each_locked(detach);
 	bus_unregister_notifier(&pci_bus_type, &bus_notifier);
 	cancel_delayed_work_sync(&rescan);
-	xa_for_each(&pmc_gpus, id, gpu)
-		pmc_detach(gpu);
 }
