@@ -27,7 +27,7 @@ struct pmc_perf_group {
 	u64 sampled_at;
 	u64 covered;
 
-	struct pmc_running leader_running;	/* if that is a software event */
+	struct pmc_running leader_running;	/* as a group read last showed it */
 };
 
 struct pmc_event {

@@ -38,8 +38,20 @@ void pmc_running_settle(struct pmc_event *event, const struct pmc_harvest *harve
 	perf->total_time_running = running->total;
 }
 
+/* A leader of ours has settled its own gaps, and loses the @lost of a member beyond those. */
+static void settle_our_leader(struct pmc_event *leader, u64 lost)
+{
+	struct pmc_running *running = &leader->running, *shown = &leader->group->leader_running;
+	u64 more = min(lost - min(lost, running->lost), running->total - shown->total);
+
+	running->lost = 0;
+	running->total -= more;
+	leader->perf->total_time_running -= more;
+	shown->total = running->total;
+}
+
 /**
- * pmc_running_settle_leader() - make a software leader show its members' gaps
+ * pmc_running_settle_leader() - make a leader show its members' gaps
  * @member: just settled, as is every other member that is on
  *
  * A group read reports only the leader's times.  It loses as much as the member
@@ -51,7 +63,7 @@ void pmc_running_settle_leader(struct pmc_event *member)
 	struct pmc_running *running = &member->group->leader_running;
 	u64 lacking = 0, lost = 0, pending = 0, due;
 
-	if (leader->pmu == member->perf->pmu || !(leader->attr.read_format & PERF_FORMAT_GROUP))
+	if (!(leader->attr.read_format & PERF_FORMAT_GROUP))
 		return;
 
 	for_each_sibling_event(sibling, leader) {
@@ -62,6 +74,11 @@ void pmc_running_settle_leader(struct pmc_event *member)
 		lacking = max(lacking, event->running.lost + event->running.withheld);
 		lost = max(lost, event->running.lost);
 		event->running.lost = 0;
+	}
+
+	if (leader->pmu == member->perf->pmu) {
+		settle_our_leader(leader->pmu_private, lost);
+		return;
 	}
 
 	/* If only the member was disabled, perf has yet to add this. */

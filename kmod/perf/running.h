@@ -11,7 +11,7 @@ struct pmc_harvest;
 struct pmc_running {
 	u64 total;		/* perf's total_time_running, as we last left it */
 	u64 withheld;		/* from it, until a read shows that it was covered */
-	u64 lost;		/* from it, and not yet from a software leader's */
+	u64 lost;		/* from it, and not yet from its leader's */
 	u64 tstamp;		/* of perf's last update that we know of */
 };
 

@@ -48,6 +48,8 @@ void pmc_group_add(struct pmc_group *group, struct pmc_claim *claim)
 	}
 	list_add_tail(&claim->node, &group->claims);
 	claim->group = group;
+	group->n_gated += claim->gated && !group->on_request;
+	group->n_ring_blind += claim->rings_are_gap;
 	group->max_age = min(group->max_age, max_age(sched->hw, claim));
 	group->placed = false;
 	pmc_hw_unlock(sched->hw, flags);
@@ -65,6 +67,8 @@ void pmc_group_remove(struct pmc_claim *claim)
 
 	pmc_window_switch(claim, false);
 	list_del(&claim->node);
+	group->n_gated -= claim->gated && !group->on_request;
+	group->n_ring_blind -= claim->rings_are_gap;
 	if (!--group->n_claims)
 		list_del(&group->node);
 	pmc_hw_unlock(sched->hw, flags);

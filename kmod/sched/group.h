@@ -20,6 +20,8 @@ struct pmc_group {
 	struct list_head node;		/* in sched->groups[class], or sched->orphans */
 	struct list_head claims;	/* in the order of opening */
 	unsigned int n_claims;
+	unsigned int n_gated;		/* those that are gated, unless it is on request */
+	unsigned int n_ring_blind;	/* those whose rings_are_gap */
 	u64 max_age;			/* of a window: the least that any claim allows */
 	bool placed;			/* its selects are the ones programmed */
 	bool orphan;

@@ -10,13 +10,17 @@
 #include "sched.h"
 #include "slots.h"
 
-/* Whether a window that began at @stamp might miss the waves of some queue. */
+/*
+ * Whether a window that began at @stamp might miss the waves of some queue.  A direct
+ * group goes as a whole, because perf shows one set of times for all of its members.
+ */
 static bool misses_waves(const struct pmc_claim *claim, u64 stamp)
 {
-	const struct pmc_sched *sched = claim->group->sched;
+	const struct pmc_group *group = claim->group;
+	const struct pmc_sched *sched = group->sched;
 
-	return (claim->gated && stamp < pmc_queues_since(&sched->queues)) ||
-	       (claim->rings_are_gap && stamp <= sched->hw->rings_ran);
+	return ((claim->gated || group->n_gated) && stamp < pmc_queues_since(&sched->queues)) ||
+	       (group->n_ring_blind && stamp <= sched->hw->rings_ran);
 }
 
 /* Whether the claim has a window that can still be counted. */
@@ -85,7 +89,8 @@ bool pmc_window_advance(struct pmc_claim *claim, u64 after)
 	struct pmc_window *window = &claim->window;
 	struct pmc_total total;
 
-	if (!window->on || !sched->hw->counting || claim->counters.slot < 0)
+	if (!window->on || !sched->hw->counting || claim->counters.slot < 0 ||
+	    !pmc_hw_can_count(sched->hw, claim->counters.desc))
 		return false;
 
 	total = pmc_cells_total(sched->hw, &claim->counters);
@@ -140,6 +145,7 @@ void pmc_windows_restart(struct pmc_sched *sched, u64 stamp)
 			if (window->on && !placed)
 				window->harvest.gaps |= AMDGPU_PMC_GAP_SLOTS;
 			window->open = window->on && placed && !misses_waves(claim, stamp) &&
+				       pmc_hw_can_count(sched->hw, claim->counters.desc) &&
 				       pmc_cells_start_at_zero(sched->hw, &claim->counters);
 			window->base = 0;
 			window->first = stamp;

@@ -143,6 +143,15 @@ TEST_F(queues, out_of_reach_are_a_gap_for_per_wave_events_alone)
 	WAVES_CLIENT(direct, 0);
 	WAVES_CLIENT(sampled, CLIENT_ON_REQUEST);
 	COUNTING_CLIENT(l2, 0, 0);
+
+	/* perf shows the leader's times for both, so the L2's event has to wait too. */
+	struct client *mixed = client_new(&rig, 0);
+
+	ASSERT_EQ(0, client_add(mixed, ONE("TCC", plain(0), 0)));
+	ASSERT_EQ(0, client_add(mixed, SUM("SQ", SQ_WAVES)));
+	ASSERT_EQ(0, client_start(mixed));
+	EXPECT_TRUE(client_stalls(mixed));
+
 	EXPECT_TRUE(client_stalls(direct));
 	EXPECT_TRUE(client_stalls(sampled));
 	EXPECT_GAP(sampled, QUEUES);
@@ -151,6 +160,7 @@ TEST_F(queues, out_of_reach_are_a_gap_for_per_wave_events_alone)
 	ASSERT_EQ(0, program_do(&p, PROGRAM_GO_ON));
 	ASSERT_TRUE(recovers(direct));
 	EXPECT_COUNTED(direct, p, 1);
+	EXPECT_TRUE(recovers(mixed));
 	program_kill(&p);
 }
 

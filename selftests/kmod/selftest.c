@@ -150,6 +150,23 @@ TEST_F(selftest, a_block_that_cannot_be_steered_is_refused_alone)
 	COUNTING_CLIENT(c, 0, 0);
 }
 
+TEST_F(selftest, a_block_that_fails_after_the_open_is_a_gap)
+{
+	struct client *c = client_new(&rig, CLIENT_ON_REQUEST);
+
+	/* A pause puts the test off, so the open goes by the last verdict. */
+	ASSERT_EQ(0, try_open("TD"));
+	ASSERT_EQ(0, gpu_pause(&rig.nl, rig.gpu, "test"));
+	ASSERT_EQ(0, client_add(c, SUM("TD", plain(0))));
+	board_fault_block(rig.board, "TD");
+	board_set(rig.board, "same_instances", 1);
+	ASSERT_EQ(0, gpu_resume(&rig.nl, rig.gpu, "test"));
+
+	ASSERT_EQ(0, client_start(c));
+	EXPECT_TRUE(client_stalls(c));
+	EXPECT_GAP(c, FAULT);
+}
+
 TEST_F(selftest, steering_is_tested_even_if_selects_do_not_read_back)
 {
 	board_set(rig.board, "readback", 0);
@@ -172,6 +189,27 @@ TEST_F(selftest, a_slot_that_has_never_counted_gives_no_unmarked_zero)
 
 	board_set(rig.board, "minor_blocks", 1);
 	EXPECT_TRUE(client_counts(c));
+}
+
+/* The leader has a slot that the clock speaks for, and a group read has only its times. */
+TEST_F(selftest, a_leader_shows_the_gap_of_an_unproven_member)
+{
+	struct client *c = client_new(&rig, 0);
+
+	board_set(rig.board, "minor_blocks", 0);
+	EXPECT_EQ(-EOPNOTSUPP, try_open("TCA"));
+	ASSERT_EQ(0, client_add_sums(c, "SPI", 0, 6));
+	ASSERT_EQ(0, client_start(c));
+	board_work(rig.board, UNITS);
+	ASSERT_EQ(0, client_read(c));
+	EXPECT_LT(0, c->lost);
+
+	board_set(rig.board, "minor_blocks", 1);
+	EXPECT_TRUE(client_counts(c));
+
+	/* The last read of "perf stat" comes after the stop, and must not find time gone back. */
+	ASSERT_EQ(0, client_stop(c));
+	EXPECT_EQ(0, c->lost);
 }
 
 TEST_F(selftest, access_cpu_sends_no_packet_and_believes_no_zero)
