@@ -15,7 +15,9 @@
  * amdgpu holds the two mutexes that are taken here only across messages to firmware,
  * which have time limits.
  */
+#include <linux/delay.h>
 #include <linux/iopoll.h>
+#include <linux/jiffies.h>
 #include <linux/mutex.h>
 #include <linux/rwsem.h>
 
@@ -27,6 +29,10 @@
 #define SAFE_MODE_ENTER		BIT(1)
 #define SAFE_MODE_POLL_US	20
 #define SAFE_MODE_TIMEOUT_US	100000		/* as amdgpu's usec_timeout */
+
+/* How long a release waits for a reset that has yet to make its request, or has dropped it. */
+#define RESET_DEADLINE		(2 * HZ)
+#define RESET_POLL_MS		20
 
 #define PROFILE_LEVELS	(LAYOUT_PROFILE_STANDARD | LAYOUT_PROFILE_MIN_SCLK | \
 			 LAYOUT_PROFILE_MIN_MCLK | LAYOUT_PROFILE_PEAK)
@@ -137,12 +143,20 @@ u32 pmc_gfxoff_hold(const struct pmc_amdgpu *amdgpu)
 
 void pmc_gfxoff_release(const struct pmc_amdgpu *amdgpu)
 {
+	unsigned long deadline = jiffies + RESET_DEADLINE;
 	struct rw_semaphore *sem;
+	u32 gap;
 
-	/* A reset makes a request of its own, and allows GFXOFF again when it drops that. */
-	if (enter(amdgpu, &sem)) {
-		step_requests(amdgpu->adev, 1, -1);
-		return;
+	/*
+	 * A reset makes a request of its own, and allows GFXOFF again when it drops that.
+	 * If ours is the only one, taking it off the count would leave the core awake.
+	 */
+	while ((gap = enter(amdgpu, &sem))) {
+		bool last_try = gap != AMDGPU_PMC_GAP_RESET || time_after(jiffies, deadline);
+
+		if (step_requests(amdgpu->adev, last_try ? 1 : 2, -1) || last_try)
+			return;
+		msleep(RESET_POLL_MS);
 	}
 	drop_request(amdgpu->adev);
 	up_read(sem);
