@@ -189,7 +189,6 @@ TEST_F(suspend, is_marked_and_counting_resumes)
 {
 	uint64_t suspends = board_stat(rig.board, "suspends");
 	struct witnesses w;
-	int err;
 
 	if (!file_exists("/sys/power/pm_test"))
 		SKIP(return, "the kernel lacks CONFIG_PM_DEBUG");
@@ -198,11 +197,7 @@ TEST_F(suspend, is_marked_and_counting_resumes)
 	w.busy.steps += 10000;
 
 	/* This level of the test powers the devices down, and needs nothing to wake it. */
-	ASSERT_EQ(0, file_write("1", "/sys/module/suspend/parameters/pm_test_delay"));
-	ASSERT_EQ(0, file_write("platform", "/sys/power/pm_test"));
-	err = file_write("freeze", "/sys/power/state");
-	EXPECT_EQ(0, file_write("none", "/sys/power/pm_test"));
-	ASSERT_EQ(0, err);
+	ASSERT_EQ(0, system_suspend("platform"));
 	EXPECT_LT(suspends, board_stat(rig.board, "suspends"));
 
 	witnesses_saw_gap(_metadata, &w);

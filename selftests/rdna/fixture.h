@@ -12,6 +12,11 @@ static inline bool asleep(void)
 	return board_stat(rig.board, "asleep");
 }
 
+static inline bool clock_on(void)
+{
+	return board_stat(rig.board, "clock_on");
+}
+
 static inline int set_level(const char *level)
 {
 	return file_write(level, PCI_DIR "/%s/power_dpm_force_performance_level",

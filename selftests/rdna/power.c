@@ -7,11 +7,6 @@
 
 #include "fixture.h"
 
-static bool clock_on(void)
-{
-	return board_stat(rig.board, "clock_on");
-}
-
 static int try_open(void)
 {
 	struct client *c = client_new(&rig, 0);
@@ -161,6 +156,8 @@ PARTS_FIXTURE(suspend);
 PART(suspend, strix_halo, "strix-halo");
 
 /* This level of the kernel's test calls the notifiers, waits, and suspends no device. */
+#define NOTIFIERS_ONLY	"freezer"
+
 TEST_F(suspend, the_hold_ends_before_a_suspend)
 {
 	uint64_t sleeps = board_stat(rig.board, "sleeps");
@@ -169,16 +166,38 @@ TEST_F(suspend, the_hold_ends_before_a_suspend)
 	if (!file_exists("/sys/power/pm_test"))
 		SKIP(return, "the kernel lacks CONFIG_PM_DEBUG");
 	COUNTING_CLIENT(c, CLIENT_ON_REQUEST, 0);
-	ASSERT_EQ(0, file_write("1", "/sys/module/suspend/parameters/pm_test_delay"));
-	ASSERT_EQ(0, file_write("freezer", "/sys/power/pm_test"));
-	wait_until((err = file_write("freeze", "/sys/power/state")) ||
+	wait_until((err = system_suspend(NOTIFIERS_ONLY)) ||
 		   board_stat(rig.board, "sleeps") > sleeps);
-	EXPECT_EQ(0, file_write("none", "/sys/power/pm_test"));
 	ASSERT_EQ(0, err);
 
 	EXPECT_LT(sleeps, board_stat(rig.board, "sleeps"));
 	EXPECT_TRUE(client_wait_counts(c));
 	EXPECT_GAP(c, SUSPEND);
+}
+
+/*
+ * No process runs during a suspend, so the clock has to stay as the module left it.
+ * amdgpu's debugfs file keeps GFXOFF from changing it, and the wait for another
+ * profiler to return keeps the module from setting it again.
+ */
+TEST_F(suspend, the_clock_is_put_back_before_a_suspend)
+{
+	int fd = amdgpu_debugfs_open(rig.info->address, "amdgpu_gfxoff", O_WRONLY);
+
+	if (!file_exists("/sys/power/pm_test"))
+		SKIP(return, "the kernel lacks CONFIG_PM_DEBUG");
+	ASSERT_FALSE(clock_on());
+	ASSERT_EQ(0, file_write("600000", PARAMETER_DIR "/foreign_quiet_ms"));
+	COUNTING_CLIENT(c, CLIENT_ON_REQUEST, 0);
+	board_rival_start(rig.board, "GL2C", plain(1));
+	EXPECT_STATE(FOREIGN);
+	board_rival_stop(rig.board);
+	EXPECT_TRUE(clock_on());
+
+	ASSERT_EQ(4, write(fd, &(uint32_t){ 0 }, 4));
+	EXPECT_EQ(0, system_suspend(NOTIFIERS_ONLY));
+	EXPECT_FALSE(clock_on());
+	ASSERT_EQ(4, write(fd, &(uint32_t){ 1 }, 4));
 }
 
 TEST_HARNESS_MAIN

@@ -121,6 +121,15 @@ int amdgpu_set_partition(const char *address, const char *mode)
 	return err;
 }
 
+int system_suspend(const char *level)
+{
+	int err = file_write("1", "/sys/module/suspend/parameters/pm_test_delay") ?:
+		  file_write(level, "/sys/power/pm_test") ?:
+		  file_write("freeze", "/sys/power/state");
+
+	return file_write("none", "/sys/power/pm_test") ?: err;
+}
+
 int cpu_count(void)
 {
 	int n = 1;

@@ -26,6 +26,9 @@ int amdgpu_reset(const char *address);
 /* mode is as "CPX". */
 int amdgpu_set_partition(const char *address, const char *mode);
 
+/* Suspends to idle as far as this level of /sys/power/pm_test, and resumes a second later. */
+int system_suspend(const char *level);
+
 int cpu_count(void);
 int cpu_set_online(int cpu, bool online);
 /* Moves the calling thread. */
