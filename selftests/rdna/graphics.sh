@@ -31,6 +31,8 @@ use 0
 waves=$(expect sq waves sum 40) busy=$(expect ta ta_busy sum 40) hits=$(expect gl2c hit sum 40)
 is "RDNA 2: perf marks the per-wave counts" "$(by_perf "${draw[@]}")" "marked marked $hits"
 is "a job that has ended marks nothing" "$(by_perf gpuwork -g 0 40)" "$waves $busy $hits"
+run perf stat -x, -e '{amdgpu_pmc_0/gl2c_hit_sum/,amdgpu_pmc_0/sq_waves_sum/}' -- "${draw[@]}"
+is "a group shows one time, so all of it is marked" "$(grep amdgpu <<<"$err" | grep -cv '^[0-9].*,100.00,')" 2
 is "pmcctl keeps the values, with notes" "$(by_pmcctl "${draw[@]}")" \
 	"$waves blind shared, $busy blind shared, $hits shared"
 
