@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "explain.h"
 #include "lib/child.h"
+#include "lib/file.h"
 #include "lib/text.h"
 #include "plan/names.h"
 
-#define PARANOID_PATH	"/proc/sys/kernel/perf_event_paranoid"
 /* From this level on, Debian's and Ubuntu's kernels may demand CAP_SYS_ADMIN. */
 #define PARANOID_PATCHED	3
 
@@ -138,16 +137,17 @@ void explain_holders(struct netlink *netlink, const struct gpu *gpu)
 	free(claims);
 }
 
+int explain_paranoid_level(void)
+{
+	char text[16];
+
+	file_read(text, sizeof(text), "/proc/sys/kernel/perf_event_paranoid");
+	return atoi(text);
+}
+
 static int explain_permission(void)
 {
-	FILE *file = fopen(PARANOID_PATH, "re");
-	int paranoid = 0;
-
-	if (file) {
-		if (fscanf(file, "%d", &paranoid) != 1)
-			paranoid = 0;
-		fclose(file);
-	}
+	int paranoid = explain_paranoid_level();
 
 	if (paranoid <= 0) {
 		diag_error("not permitted to open perf events, though perf_event_paranoid allows it");

@@ -20,6 +20,8 @@ char *explain_claimant(const struct claim *claim);
 /* A hint for each process that has slots of @gpu pinned. */
 void explain_holders(struct netlink *netlink, const struct gpu *gpu);
 
+/* kernel.perf_event_paranoid, or 0 if that cannot be read. */
+int explain_paranoid_level(void);
 /* Reports an error of group_open(), when @n_events were wanted on all GPUs.  Returns -1. */
 int explain_open(struct netlink *netlink, const struct gpu *gpu, int err, unsigned int n_events);
 

@@ -1,51 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "kfd.h"
+#include "lib/file.h"
 
 #define KFD_SYSFS	"/sys/class/kfd/kfd"
 
-/* Fails only if the file cannot be opened.  @text is empty if it cannot be read. */
-static int __printf(3, 4) read_text(char *text, size_t size, const char *fmt, ...)
-{
-	char path[128];
-	va_list args;
-	ssize_t n;
-	int fd;
-
-	va_start(args, fmt);
-	vsnprintf(path, sizeof(path), fmt, args);
-	va_end(args);
-
-	text[0] = '\0';
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return -errno;
-	n = read(fd, text, size - 1);
-	text[MAX(n, 0)] = '\0';
-	close(fd);
-	return 0;
-}
-
+/* A device cgroup that hides a node lets its files be opened, but not read (node_show()). */
 int kfd_read_node(unsigned int number, struct kfd_node *node)
 {
 	char id[16];
-	int err = read_text(id, sizeof(id), KFD_SYSFS "/topology/nodes/%u/gpu_id", number);
+	int len = file_read(id, sizeof(id), KFD_SYSFS "/topology/nodes/%u/gpu_id", number);
 
-	if (err)
-		return err == -ENOENT ? 0 : err;
+	if (len < 0 && len != -EPERM)
+		return len == -ENOENT ? 0 : len;
 	node->number = number;
 	node->id = strtoul(id, NULL, 10);
-	read_text(node->name, sizeof(node->name), KFD_SYSFS "/topology/nodes/%u/name", number);
+	file_read(node->name, sizeof(node->name), KFD_SYSFS "/topology/nodes/%u/name", number);
 	node->name[strcspn(node->name, "\n")] = '\0';
-	return read_text(node->properties, sizeof(node->properties),
-			 KFD_SYSFS "/topology/nodes/%u/properties", number) ?: 1;
+	len = file_read(node->properties, sizeof(node->properties),
+			KFD_SYSFS "/topology/nodes/%u/properties", number);
+	return len < 0 && len != -EPERM ? len : 1;
 }
 
 __u64 kfd_property(const struct kfd_node *node, const char *name)
@@ -63,7 +41,7 @@ __u64 kfd_memory_mhz(const struct kfd_node *node)
 {
 	struct kfd_node bank;
 
-	read_text(bank.properties, sizeof(bank.properties),
+	file_read(bank.properties, sizeof(bank.properties),
 		  KFD_SYSFS "/topology/nodes/%u/mem_banks/0/properties", node->number);
 	return kfd_property(&bank, "mem_clk_max");
 }
@@ -100,12 +78,13 @@ static int each_queue_of(pid_t pid, void (*each)(void *data, const struct kfd_qu
 		return unless_gone(-errno);
 
 	while ((entry = next_number(queues))) {
-		int err = read_text(id, sizeof(id), "%s/%s/gpuid", path, entry->d_name);
+		int len = file_read(id, sizeof(id), "%s/%s/gpuid", path, entry->d_name);
 
 		/* kernfs gives inode numbers out in rising order (__kernfs_new_node()). */
-		if (!err)
+		if (len >= 0)
 			each(data, &(struct kfd_queue){ pid, strtoul(id, NULL, 10), entry->d_ino });
-		failure = failure ?: unless_gone(err);
+		else
+			failure = failure ?: unless_gone(len);
 	}
 	return failure;
 }
@@ -134,7 +113,7 @@ int kfd_count_compute_queues(pid_t pid)
 	queues = opendir(path);
 	/* KFD_QUEUE_TYPE_COMPUTE is 0. */
 	while (queues && (entry = next_number(queues)))
-		n += !read_text(type, sizeof(type), "%s/%s/type", path, entry->d_name) &&
+		n += file_read(type, sizeof(type), "%s/%s/type", path, entry->d_name) > 0 &&
 		     type[0] == '0';
 	return n;
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -10,6 +9,7 @@
 
 #include "child.h"
 #include "diag.h"
+#include "file.h"
 #include "privilege.h"
 #include "uapi/amdgpu_pmc.h"
 
@@ -40,14 +40,8 @@ unsigned long child_raise_file_limit(void)
 /* Puts our children's pids in @text, each between blanks.  False if that is not known. */
 static bool list_children(char *text, size_t size)
 {
-	int fd = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
-	ssize_t n = fd < 0 ? -1 : read(fd, text + 1, size - 2);
-
 	text[0] = ' ';
-	text[1 + MAX(n, 0)] = '\0';
-	if (fd >= 0)
-		close(fd);
-	return n >= 0;
+	return file_read(text + 1, size - 1, "/proc/thread-self/children") >= 0;
 }
 
 /* Writes errno to @report if the exec fails. */
@@ -104,8 +98,7 @@ int child_start(struct child *child, char * const *argv, char * const *variables
 	return 0;
 }
 
-/* Returns whether pmcctl has any child left. */
-static bool reap(struct child *child)
+bool child_reap(struct child *child)
 {
 	int status;
 	pid_t pid;
@@ -121,16 +114,11 @@ static bool reap(struct child *child)
 	return !pid;
 }
 
-void child_reap(struct child *child)
-{
-	reap(child);
-}
-
 bool child_has_survivors(struct child *child)
 {
 	char now[2 * sizeof(child->others)];
 
-	if (!reap(child))
+	if (!child_reap(child))
 		return false;
 	if (!list_children(now, sizeof(now)))
 		return true;
@@ -140,20 +128,15 @@ bool child_has_survivors(struct child *child)
 	return false;
 }
 
+/* Or 0.  The kernel escapes any newline in the process's name, which comes before. */
 static pid_t parent_of(pid_t pid)
 {
-	char text[128];
-	pid_t parent = 0;
-	FILE *file;
+	char status[512];
+	const char *line;
 
-	snprintf(text, sizeof(text), "/proc/%d/status", pid);
-	file = fopen(text, "re");
-	if (!file)
-		return 0;
-	while (fgets(text, sizeof(text), file) && sscanf(text, "PPid: %d", &parent) != 1)
-		;
-	fclose(file);
-	return parent;
+	file_read(status, sizeof(status), "/proc/%d/status", pid);
+	line = strstr(status, "\nPPid:");
+	return line ? atoi(strchr(line, ':') + 1) : 0;
 }
 
 bool child_is_descendant(pid_t pid)

@@ -21,8 +21,8 @@ struct child {
  */
 int child_start(struct child *child, char * const *argv, char * const *variables);
 
-/* Collects the command if it has ended.  Never waits. */
-void child_reap(struct child *child);
+/* Collects the command if it has ended.  Never waits.  Returns whether any child is left. */
+bool child_reap(struct child *child);
 
 /* Whether the command, or any process that it has started, still runs. */
 bool child_has_survivors(struct child *child);

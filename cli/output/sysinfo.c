@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "gpu/kfd.h"
-#include "lib/alloc.h"
+#include "lib/file.h"
 #include "sysinfo.h"
 
 /* The names and numbers that rocprofiler-compute gives these parts. */
@@ -41,15 +41,12 @@ bool sysinfo_knows(const struct device *device)
 /* amdgpu's name for a partition mode.  It stays "NA" on a part that has none. */
 static void read_mode(const struct device *device, const char *kind, char mode[8])
 {
-	char *path = xasprintf("/sys/bus/pci/devices/%s/current_%s_partition", device->gpu->address,
-			       kind);
-	FILE *file = fopen(path, "re");
+	char text[16];
 
-	if (!file || fscanf(file, "%7[A-Z0-9]", mode) != 1)
+	file_read(text, sizeof(text), "/sys/bus/pci/devices/%s/current_%s_partition",
+		  device->gpu->address, kind);
+	if (sscanf(text, "%7[A-Z0-9]", mode) != 1)
 		strcpy(mode, "NA");
-	if (file)
-		fclose(file);
-	free(path);
 }
 
 static __u64 constant(const struct target *target, const char *name)

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/file.h"
 #include "parameter.h"
 
 #define PARAMETERS	"/sys/module/amdgpu_pmc/parameters/"
@@ -17,16 +18,6 @@ static struct {
 	[PARAMETER_FORCE_EN] = { .path = PARAMETERS "force_en" },
 	[PARAMETER_ALL_QUEUES] = { .path = PARAMETERS "all_queues" },
 };
-
-static void parameter_read(enum parameter which, char text[VALUE_SIZE])
-{
-	int fd = open(parameters[which].path, O_RDONLY | O_CLOEXEC);
-	ssize_t len = fd < 0 ? 0 : read(fd, text, VALUE_SIZE - 1);
-
-	text[MAX(len, 0)] = '\0';
-	if (fd >= 0)
-		close(fd);
-}
 
 static bool parameter_write(enum parameter which, const char *text)
 {
@@ -44,7 +35,7 @@ unsigned int parameter_get(enum parameter which)
 {
 	char text[VALUE_SIZE];
 
-	parameter_read(which, text);
+	file_read(text, VALUE_SIZE, "%s", parameters[which].path);
 	return *text == 'Y' ? 1 : strtoul(text, NULL, 10);
 }
 
@@ -55,7 +46,7 @@ bool parameter_set(enum parameter which, unsigned int value)
 	if (value == parameter_get(which))
 		return true;
 	if (!parameters[which].changed)
-		parameter_read(which, parameters[which].found);
+		file_read(parameters[which].found, VALUE_SIZE, "%s", parameters[which].path);
 	parameters[which].changed = true;
 
 	snprintf(text, sizeof(text), "%u", value);

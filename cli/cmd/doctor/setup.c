@@ -8,6 +8,7 @@
 #include "count/group.h"
 #include "doctor.h"
 #include "gpu/explain.h"
+#include "lib/file.h"
 
 #define SYS_MODULE	"/sys/module/"
 
@@ -30,13 +31,10 @@ static const struct {
 /* Empty if there is no such file. */
 static struct line first_line(const char *path)
 {
-	FILE *file = fopen(path, "re");
-	struct line line = { };
+	struct line line;
 
-	if (file && fgets(line.text, sizeof(line.text), file))
-		line.text[strcspn(line.text, "\n")] = '\0';
-	if (file)
-		fclose(file);
+	file_read(line.text, sizeof(line.text), "%s", path);
+	line.text[strcspn(line.text, "\n")] = '\0';
 	return line;
 }
 
@@ -116,8 +114,7 @@ static bool check_driver(struct doctor *d, const struct doctor_gpu *g)
 
 static bool check_permission(struct doctor *d, const struct doctor_gpu *g)
 {
-	struct line paranoid = first_line("/proc/sys/kernel/perf_event_paranoid");
-	int level = atoi(paranoid.text);
+	int level = explain_paranoid_level();
 	struct group *group;
 	int err;
 
