@@ -195,11 +195,10 @@ static void list_others(struct listing *list)
 
 static int list_all(struct listing *list, const struct spec *own)
 {
-	const struct pmc_catalog *catalog = list->target->catalog;
 	struct name name;
 
-	for (unsigned int i = 0; i < catalog->arch->n_blocks; i++)
-		list_block(list, &catalog->arch->blocks[i]);
+	for_each_block(block, list->target)
+		list_block(list, block);
 	list_metrics(list, own);
 	list_others(list);
 

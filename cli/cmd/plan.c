@@ -73,19 +73,15 @@ static void plan_put_field(const char *label, struct text_stream *text, unsigned
 static void plan_put_slots(const struct plan *plan, const struct plan_pass *pass,
 			   unsigned int width)
 {
-	const struct pmc_arch_desc *arch = plan->target.catalog->arch;
 	struct text_stream text;
 	unsigned int n = 0;
 
 	text_begin(&text);
-	for (unsigned int i = 0; i < arch->n_blocks; i++) {
-		unsigned int id = arch->blocks[i].id;
-
-		if (pass->slots[id])
+	for_each_block(block, &plan->target)
+		if (pass->slots[block->id])
 			fprintf(text.file, "%s%s %u/%u", n++ ? ", " : "",
-				text_upper(arch->blocks[i].name).text, pass->slots[id],
-				plan->target.blocks[id].slots);
-	}
+				text_upper(block->name).text, pass->slots[block->id],
+				plan->target.blocks[block->id].slots);
 	fputs(n ? "" : "none", text.file);
 	plan_put_field("slots", &text, width);
 }

@@ -50,12 +50,12 @@ static void put_label(const char **label)
 	*label = "";
 }
 
-static void put_field(const char *label, struct text_stream *text)
+/* Frees @text. */
+static void put_field(const char *label, char *text)
 {
 	put_label(&label);
-	text_put_wrapped(stdout, text_end(text), STATUS_INDENT, STATUS_INDENT,
-			 table_style(stdout).width);
-	free(text->text);
+	text_put_wrapped(stdout, text, STATUS_INDENT, STATUS_INDENT, table_style(stdout).width);
+	free(text);
 }
 
 static void put_constants(const struct target *target)
@@ -68,35 +68,21 @@ static void put_constants(const struct target *target)
 		if (constant.value)
 			fprintf(text.file, "%s%s=%llu", ftell(text.file) ? " " : "", constant.name,
 				constant.value);
-	put_field("constants", &text);
+	put_field("constants", text_end(&text));
 }
 
 static void put_blocks(const struct target *target)
 {
-	const struct pmc_arch_desc *arch = target->catalog->arch;
 	struct text_stream text;
 
 	text_begin(&text);
-	for (unsigned int i = 0; i < arch->n_blocks; i++) {
-		unsigned int id = arch->blocks[i].id;
-
-		if (target->blocks[id].slots)
-			fprintf(text.file, "%s:%ux%u ", text_upper(arch->blocks[i].name).text,
-				target_present(target, id, -1), target->blocks[id].slots);
-	}
+	for_each_block(block, target)
+		if (target->blocks[block->id].slots)
+			fprintf(text.file, "%s:%ux%u ", text_upper(block->name).text,
+				target_present(target, block->id, -1),
+				target->blocks[block->id].slots);
 	fputs("(instances x slots)", text.file);
-	put_field("blocks", &text);
-}
-
-static void put_self_test(const struct gpu *gpu)
-{
-	char *findings = explain_self_test(gpu);
-	struct text_stream text;
-
-	text_begin(&text);
-	fputs(findings, text.file);
-	free(findings);
-	put_field("self-test", &text);
+	put_field("blocks", text_end(&text));
 }
 
 static void put_rocm_device(const struct machine *machine, const struct rocm_device *device)
@@ -216,22 +202,19 @@ static int put_stats(struct netlink *netlink, const struct gpu *gpu)
 static int put_gpu(const struct machine *machine, const struct gpu *gpu, bool stats)
 {
 	char *state = explain_state(gpu);
-	struct text_stream reason;
 
 	printf("GPU %u  %s  %s%s%s\n", gpu->number, gpu->address, gpu->arch,
 	       gpu->arch[0] ? "  " : "", state);
 	free(state);
 
 	if (!gpu_is_countable(gpu)) {
-		text_begin(&reason);
-		fputs(explain_uncountable(gpu), reason.file);
-		put_field("reason", &reason);
+		put_field("reason", xstrdup(explain_uncountable(gpu)));
 		return 0;
 	}
 	put_rocm(machine, gpu);
 	put_constants(&gpu->target);
 	put_blocks(&gpu->target);
-	put_self_test(gpu);
+	put_field("self-test", explain_self_test(gpu));
 	put_slots(machine->netlink, gpu);
 	return stats ? put_stats(machine->netlink, gpu) : 0;
 }

@@ -105,7 +105,7 @@ static bool metric_is_amount(const struct plan_value *value, unsigned int n_even
 			counts[e] = times * (1000003ULL + 101ULL * e * e);
 		for (unsigned int f = 0; f < FIRMWARE_NAMES; f++)
 			firmware[f] = (f < FIRMWARE_NAME_AMOUNTS ? times : 1) * (1009.0 + f);
-		result[times - 1] = plan_evaluate_with(value, counts, times, firmware);
+		result[times - 1] = plan_evaluate(value, counts, times, firmware);
 	}
 	free(counts);
 	return result[0].kind && result[1].kind && fabs(result[1].real / result[0].real - 2) < 1e-6;

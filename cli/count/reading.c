@@ -31,9 +31,8 @@ static void evaluate_firmware(struct figure *figure, const struct reading *readi
 	}
 
 	if (firmware)
-		figure->number = plan_evaluate_with(value, reading->counts,
-						    reading_seconds(reading, value),
-						    firmware->values);
+		figure->number = plan_evaluate(value, reading->counts,
+					       reading_seconds(reading, value), firmware->values);
 	if (firmware && figure->number.kind) {
 		figure->marks.flags |= firmware->flags;
 		figure->counted = MIN(figure->counted, firmware->counted);
@@ -67,7 +66,7 @@ struct figure reading_evaluate(const struct reading *reading, const struct plan_
 	if (value && value->flags & PLAN_FIRMWARE)
 		evaluate_firmware(&figure, reading, value);
 	else if (value && reading_has_counts(reading))
-		figure.number = plan_evaluate(value, reading->counts, reading->seconds);
+		figure.number = plan_evaluate(value, reading->counts, reading->seconds, NULL);
 	return figure;
 }
 

@@ -207,7 +207,6 @@ static int parse_gpu(const struct nlmsghdr *reply, void *data)
 			.shs = get_u32(attrs[AMDGPU_PMC_A_SHS]),
 			.cu_positions = get_u32(attrs[AMDGPU_PMC_A_CU_POSITIONS]),
 			.cus = get_u32(attrs[AMDGPU_PMC_A_CUS]),
-			.rbs = get_u32(attrs[AMDGPU_PMC_A_RBS]),
 			.device = -1,
 		},
 	};

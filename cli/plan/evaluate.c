@@ -68,8 +68,8 @@ static long double evaluate_ops(const struct formula_op *ops, unsigned int n, co
 	return top;
 }
 
-struct number plan_evaluate_with(const struct plan_value *value, const __u64 *counts,
-				 double seconds, const double *firmware)
+struct number plan_evaluate(const struct plan_value *value, const __u64 *counts, double seconds,
+			    const double *firmware)
 {
 	const struct formula_op *op = value->ops;
 
@@ -78,11 +78,6 @@ struct number plan_evaluate_with(const struct plan_value *value, const __u64 *co
 	if (value->integer && op->code == OP_NUMBER && !isnan(op->number))
 		return number_integer(op->number);
 	return number_real(evaluate_ops(op, value->n_ops, counts, seconds, firmware));
-}
-
-struct number plan_evaluate(const struct plan_value *value, const __u64 *counts, double seconds)
-{
-	return plan_evaluate_with(value, counts, seconds, NULL);
 }
 
 bool plan_value_has_counts(const struct plan_value *value)

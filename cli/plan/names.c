@@ -32,10 +32,6 @@ static const char * const name_stages[] = { "_PS", "_VS", "_GS", "_ES", "_HS", "
 /* What GPUPerfAPI puts between a block's name and an event's. */
 static const char * const name_infixes[] = { "", "PERF_SEL_", "PERF_", "SC_" };
 
-#define for_each_block(block, target)						\
-	for (const struct pmc_block_desc *block = (target)->catalog->arch->blocks;	\
-	     block < (target)->catalog->arch->blocks + (target)->catalog->arch->n_blocks; block++)
-
 const struct pmc_event_desc *name_event_desc(const struct pmc_block_desc *block,
 					     unsigned int selector)
 {

@@ -35,9 +35,7 @@ int planner_grow(struct planner *planner, unsigned long size, const struct place
 	planner->size += size;
 	if (planner->size <= PLAN_MAX_SIZE)
 		return 0;
-	diag_error_at(at, "more than %lu counts and operations, the limit for a spec",
-		      PLAN_MAX_SIZE);
-	return diag_hint("divide it between several files");
+	return spec_too_large(at, PLAN_MAX_SIZE, "counts and operations");
 }
 
 /* Requests that may share passes: those of one line, or of all lines with one filter. */
@@ -107,6 +105,7 @@ static void batch_explain_split(struct planner *planner, const struct batch *bat
 {
 	const struct target *target = planner->target;
 	const struct place *at = &batch->line->at;
+	const struct pmc_block_desc *block;
 	struct need all = { };
 
 	if (!planner_first_time(planner, "split %td %s", batch->line - planner->source->passes,
@@ -119,19 +118,15 @@ static void batch_explain_split(struct planner *planner, const struct batch *bat
 				batch->needs[i].counters[c];
 	need_normalize(&all);
 
-	for (unsigned int block = 0; block < ARRAY_SIZE(target->blocks); block++) {
-		unsigned int needed = need_slots(&all, block);
-
-		if (needed <= target->blocks[block].slots)
-			continue;
+	block = need_overflow(&all, target);
+	if (block)
 		diag_note_at(at, "split into %u passes: this needs %u counters of %s, and %s has %u",
-			     batch->packing.n_passes, needed,
-			     text_upper(target_block_desc(target, block)->name).text,
-			     target->catalog->arch->name, target->blocks[block].slots);
-		return;
-	}
-	diag_note_at(at, "split into %u passes: a GPU counts one set of shader stages at a time",
-		     batch->packing.n_passes);
+			     batch->packing.n_passes, need_slots(&all, block->id),
+			     text_upper(block->name).text, target->catalog->arch->name,
+			     target->blocks[block->id].slots);
+	else
+		diag_note_at(at, "split into %u passes: a GPU counts one set of shader stages at a time",
+			     batch->packing.n_passes);
 }
 
 /* An accumulator goes right behind its level, as rocprof needs it. */
@@ -192,11 +187,9 @@ static int planner_place(struct planner *planner)
 			plan->minimal = true;
 		}
 	}
-	if (total > PACK_MAX_PASSES) {
-		diag_error_at(&(struct place){ .file = batches->line->at.file },
-			      "more than %d passes, the limit for a spec", PACK_MAX_PASSES);
-		return diag_hint("divide it between several files");
-	}
+	if (total > PACK_MAX_PASSES)
+		return spec_too_large(&(struct place){ .file = batches->line->at.file },
+				      PACK_MAX_PASSES, "passes");
 
 	for (struct batch *b = batches; b < batches + n; b++) {
 		plan->minimal &= b->packing.minimal;

@@ -57,7 +57,6 @@ struct plan_value {
 	const char *name;	/* as it was asked for: "TCC_MISS[73]" */
 	const char *stem;	/* the same without the index */
 	const char *unit_name;	/* "KiB"; NULL for a plain count */
-	const char *description;		/* or NULL */
 	const char *note;	/* belongs in every record of it; or NULL */
 	enum plan_value_kind kind;
 	bool integer;
@@ -114,14 +113,12 @@ void plan_free(struct plan *plan);
 
 /*
  * @counts are those of the value's pass, in the order of its events, and were
- * gathered over @seconds.
+ * gathered over @seconds.  @firmware is by enum firmware_name, or NULL if unknown.
  */
-struct number plan_evaluate(const struct plan_value *value, const __u64 *counts, double seconds);
+struct number plan_evaluate(const struct plan_value *value, const __u64 *counts, double seconds,
+			    const double *firmware);
 /* Whether it rests on any counter. */
 bool plan_value_has_counts(const struct plan_value *value);
-/* plan_evaluate() with firmware's figures, by enum firmware_name.  NULL leaves them unknown. */
-struct number plan_evaluate_with(const struct plan_value *value, const __u64 *counts,
-				 double seconds, const double *firmware);
 
 /* Prints perf stat commands for GPU @gpu.  The plan's spec must be literal. */
 void plan_print_perf(const struct plan *plan, unsigned int gpu, FILE *file);

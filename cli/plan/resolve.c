@@ -14,21 +14,19 @@ static int mention_check_fit(const struct planner *planner, const struct mention
 {
 	const struct target *target = planner->target;
 	const struct spec_item *item = mention->item;
+	const struct pmc_block_desc *block;
 	struct slots slots;
 
 	slots.use = (struct slots_use){ };
 	if (slots_add(&slots, target, &mention->need) >= 0)
 		return 0;
 
-	for (unsigned int block = 0; block < ARRAY_SIZE(target->blocks); block++) {
-		unsigned int needed = need_slots(&mention->need, block);
-
-		if (needed <= target->blocks[block].slots)
-			continue;
+	block = need_overflow(&mention->need, target);
+	if (block) {
 		diag_error_at(&item->at, "%s needs %u counters of %s at once, but %s has %u",
-			      item->name, needed,
-			      text_upper(target_block_desc(target, block)->name).text,
-			      target->catalog->arch->name, target->blocks[block].slots);
+			      item->name, need_slots(&mention->need, block->id),
+			      text_upper(block->name).text, target->catalog->arch->name,
+			      target->blocks[block->id].slots);
 		return diag_hint("a metric's events share one pass: ask for its parts instead");
 	}
 	diag_error_at(&item->at, "%s mixes events that need different shader stages", item->name);

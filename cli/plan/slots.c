@@ -69,6 +69,14 @@ unsigned int need_slots(const struct need *need, unsigned int block)
 	return used;
 }
 
+const struct pmc_block_desc *need_overflow(const struct need *need, const struct target *target)
+{
+	for (unsigned int block = 0; block < ARRAY_SIZE(target->blocks); block++)
+		if (need_slots(need, block) > target->blocks[block].slots)
+			return target_block_desc(target, block);
+	return NULL;
+}
+
 int slots_add(struct slots *slots, const struct target *target, const struct need *need)
 {
 	struct slots_use use = slots->use;

@@ -36,6 +36,8 @@ void need_normalize(struct need *need);
 /* The slots that it takes in @block. */
 unsigned int need_slots(const struct need *need, unsigned int block);
 
+/* The first block of which it needs more slots than @target has, or NULL. */
+const struct pmc_block_desc *need_overflow(const struct need *need, const struct target *target);
 /* Returns how many more slots are in use, or -1, with nothing changed, if it does not fit. */
 int slots_add(struct slots *slots, const struct target *target, const struct need *need);
 

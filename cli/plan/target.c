@@ -13,11 +13,9 @@ const struct pmc_catalog *target_find_catalog(const char *arch)
 
 const struct pmc_block_desc *target_block_desc(const struct target *target, unsigned int id)
 {
-	const struct pmc_arch_desc *arch = target->catalog->arch;
-
-	for (unsigned int i = 0; i < arch->n_blocks; i++)
-		if (arch->blocks[i].id == id)
-			return &arch->blocks[i];
+	for_each_block(block, target)
+		if (block->id == id)
+			return block;
 	return NULL;
 }
 
@@ -45,8 +43,6 @@ static void target_shape_block(struct target_block *block, const struct pmc_bloc
 void target_from_product(struct target *target, const struct pmc_catalog *catalog,
 			 const struct pmc_product_desc *product)
 {
-	const struct pmc_arch_desc *arch = catalog->arch;
-
 	*target = (struct target){
 		.catalog = catalog,
 		.product = product->name,
@@ -56,12 +52,11 @@ void target_from_product(struct target *target, const struct pmc_catalog *catalo
 		.shs = product->shs,
 		.cu_positions = product->cu_positions,
 		.cus = product->cus,
-		.rbs = product->rbs,
 		.clock_khz = product->clock_khz,
 		.device = -1,
 	};
-	for (unsigned int i = 0; i < arch->n_blocks; i++)
-		target_shape_block(&target->blocks[arch->blocks[i].id], &arch->blocks[i], product);
+	for_each_block(block, target)
+		target_shape_block(&target->blocks[block->id], block, product);
 }
 
 unsigned int target_instances(const struct target *target, unsigned int block)

@@ -21,11 +21,16 @@ struct target {
 	const char *product;		/* "MI300X" if from the catalog, else NULL */
 	unsigned int xccs;		/* of the whole GPU */
 	unsigned int first_xcc, n_xccs;	/* the ones to count: 0 and xccs, or a partition's */
-	unsigned int ses, shs, cu_positions, cus, rbs;	/* as in the netlink reply */
+	unsigned int ses, shs, cu_positions, cus;	/* as in the netlink reply */
 	unsigned int clock_khz;		/* of TIMER_CLOCK; 0 if unknown */
 	int device;			/* its number for :device=N; -1 matches any */
 	struct target_block blocks[__AMDGPU_PMC_BLOCK_COUNT];
 };
+
+/* The blocks of the target's architecture.  The target itself may lack some. */
+#define for_each_block(block, target)						\
+	for (const struct pmc_block_desc *block = (target)->catalog->arch->blocks;	\
+	     block < (target)->catalog->arch->blocks + (target)->catalog->arch->n_blocks; block++)
 
 /* The catalog of an architecture such as "gfx942", or NULL, in silence. */
 const struct pmc_catalog *target_find_catalog(const char *arch);

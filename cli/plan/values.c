@@ -60,7 +60,6 @@ static void value_fill(struct values *values, struct plan_value *value,
 
 	value->ops = memcpy(ops, symbol->ops, symbol->n_ops * sizeof(*ops));
 	value->n_ops = symbol->n_ops;
-	value->description = name->description;
 	value->kind = PLAN_VALUE_METRIC;
 	value->integer = name->kind != NAME_METRIC && term->fold != FOLD_AVR;
 
@@ -109,11 +108,8 @@ static int values_add(struct values *values, const struct mention *mention, cons
 		return 0;
 	*seen = values;
 
-	if (++values->planner->n_values > PLAN_MAX_VALUES) {
-		diag_error_at(&item->at, "more than %d values, the limit for a spec",
-			      PLAN_MAX_VALUES);
-		return diag_hint("divide it between several files");
-	}
+	if (++values->planner->n_values > PLAN_MAX_VALUES)
+		return spec_too_large(&item->at, PLAN_MAX_VALUES, "values");
 
 	value = POOL_PUSH(values->pool, values->pass->values, values->pass->n_values);
 	value->name = pool_strndup(values->pool, key, len);

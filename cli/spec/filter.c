@@ -52,12 +52,6 @@ bool filter_admits_position(const struct filter *filter, __u64 index, __u64 iter
 	return !filter->n_iterations;
 }
 
-bool filter_admits(const struct filter *filter, const char *kernel, __u64 index, __u64 iteration)
-{
-	return filter_admits_position(filter, index, iteration) &&
-	       filter_admits_name(filter, kernel);
-}
-
 static void filter_put_range(const struct filter *filter, FILE *file)
 {
 	unsigned long long begin = filter->range_begin, end = filter->range_end;

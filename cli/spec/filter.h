@@ -40,8 +40,6 @@ bool filter_is_set(const struct filter *filter);
 bool filter_admits_name(const struct filter *filter, const char *kernel);
 /* The rest. */
 bool filter_admits_position(const struct filter *filter, __u64 index, __u64 iteration);
-/* Both. */
-bool filter_admits(const struct filter *filter, const char *kernel, __u64 index, __u64 iteration);
 
 /* What it means, a line for each part, each after @indent. */
 void filter_describe(const struct filter *filter, FILE *file, const char *indent);

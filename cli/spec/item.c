@@ -172,10 +172,8 @@ static int item_add(struct spec *spec, struct spec_pass *pass, const char *word,
 		diag_error_at(at, "\"%.200s\" is not a counter", word);
 		return diag_hint("%s", fault);
 	}
-	if (++spec->n_items > SPEC_MAX_ITEMS) {
-		diag_error_at(at, "more than %d names, the limit for a spec", SPEC_MAX_ITEMS);
-		return diag_hint("divide it between several files");
-	}
+	if (++spec->n_items > SPEC_MAX_ITEMS)
+		return spec_too_large(at, SPEC_MAX_ITEMS, "names");
 
 	item.name = pool_strndup(&spec->pool, name, item_name_len(name));
 	item.at = *at;

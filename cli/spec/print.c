@@ -5,7 +5,7 @@
 #include "lib/text.h"
 #include "spec.h"
 
-void spec_print_item(const struct spec_item *item, FILE *file)
+static void print_item(const struct spec_item *item, FILE *file)
 {
 	fputs(item->name, file);
 	if (item->index == SPEC_INDEX_ALL)
@@ -71,7 +71,7 @@ static void print_text(const struct spec *spec, FILE *file)
 		fputs("pmc:", file);
 		for (unsigned int j = 0; j < spec->passes[i].n_items; j++) {
 			fputc(' ', file);
-			spec_print_item(&spec->passes[i].items[j], file);
+			print_item(&spec->passes[i].items[j], file);
 		}
 		fputc('\n', file);
 	}
@@ -92,7 +92,7 @@ static void print_job(const struct spec_pass *pass, FILE *file)
 	fputs("    {\"pmc\": [", file);
 	for (unsigned int i = 0; i < pass->n_items; i++) {
 		fputs(i ? ", \"" : "\"", file);
-		spec_print_item(&pass->items[i], file);
+		print_item(&pass->items[i], file);
 		fputc('"', file);
 	}
 	fputc(']', file);

@@ -21,13 +21,18 @@ void spec_free(struct spec *spec)
 	free(spec);
 }
 
+int spec_too_large(const struct place *at, unsigned long limit, const char *what)
+{
+	diag_error_at(at, "more than %lu %s, the limit for a spec", limit, what);
+	return diag_hint("divide it between several files");
+}
+
 struct spec_pass *spec_add_pass(struct spec *spec, const struct place *at)
 {
 	struct spec_pass *pass;
 
 	if (spec->n_passes == SPEC_MAX_PASSES) {
-		diag_error_at(at, "more than %d passes, the limit for a spec", SPEC_MAX_PASSES);
-		diag_hint("divide it between several files");
+		spec_too_large(at, SPEC_MAX_PASSES, "passes");
 		return NULL;
 	}
 	pass = POOL_PUSH(&spec->pool, spec->passes, spec->n_passes);
@@ -75,17 +80,12 @@ int spec_read_bytes(struct spec *spec, const char *file, const void *bytes, size
 	return spec_read_text(spec, file, source_clean(file, bytes, len));
 }
 
-int spec_read_file(struct spec *spec, const char *path)
-{
-	return spec_read_text(spec, source_name(path), source_read(path));
-}
-
 int spec_read_input(struct spec *spec, const char *input)
 {
 	struct spec_pass *pass;
 
 	if (*input != '@')
-		return spec_read_file(spec, input);
+		return spec_read_text(spec, source_name(input), source_read(input));
 	spec->n_inputs++;
 	pass = spec_add_pass(spec, &(struct place){ .file = pool_strdup(&spec->pool, input) });
 	if (pass)

@@ -84,9 +84,10 @@ struct spec {
 
 struct spec *spec_new(void);
 void spec_free(struct spec *spec);
+/* Reports that a spec has more than @limit of @what.  Returns -1. */
+int spec_too_large(const struct place *at, unsigned long limit, const char *what);
 
 /* These add to @spec.  A file may be text, YAML or JSON, and "-" is standard input. */
-int spec_read_file(struct spec *spec, const char *path);
 int spec_read_bytes(struct spec *spec, const char *file, const void *bytes, size_t len);
 /* As -i takes it: a file, or "@preset". */
 int spec_read_input(struct spec *spec, const char *input);
@@ -102,7 +103,6 @@ bool spec_metric_is_for(const struct spec_metric *metric, const char *arch);
 bool spec_is_printable(const struct spec *spec);
 /* Writes text, or JSON if a filter needs it, that reads back as the same spec. */
 void spec_print(const struct spec *spec, FILE *file);
-void spec_print_item(const struct spec_item *item, FILE *file);
 
 /* Whether any pass filters dispatches, which implies --per-kernel. */
 bool spec_has_filter(const struct spec *spec);

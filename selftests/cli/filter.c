@@ -12,13 +12,19 @@ static const struct filter *filter_of(const char *format, const char *value)
 	return ((struct spec *)xcheck(spec_of(xasprintf(format, value))))->passes->filter;
 }
 
+static bool admits(const struct filter *filter, __u64 index, __u64 iteration)
+{
+	return filter_admits_position(filter, index, iteration) &&
+	       filter_admits_name(filter, KERNEL);
+}
+
 /* The dispatches of 0 to 9 that pass, as digits.  Each is that iteration too. */
 static const char *digits(const struct filter *filter)
 {
 	char *text = xcalloc(11, 1), *end = text;
 
 	for (unsigned int i = 0; i < 10; i++)
-		if (filter_admits(filter, KERNEL, i, i))
+		if (admits(filter, i, i))
 			*end++ = '0' + i;
 	return text;
 }
@@ -35,12 +41,12 @@ static const char *iterations(const char *value)
 
 static bool kernel(const char *value)
 {
-	return filter_admits(filter_of("pmc:\nkernel: %s", value), KERNEL, 0, 1);
+	return admits(filter_of("pmc:\nkernel: %s", value), 0, 1);
 }
 
 static bool job(const char *keys)
 {
-	return filter_admits(filter_of("jobs:\n- {pmc: [], %s}", keys), KERNEL, 0, 1);
+	return admits(filter_of("jobs:\n- {pmc: [], %s}", keys), 0, 1);
 }
 
 TEST(a_range_counts_from_0_without_its_end)

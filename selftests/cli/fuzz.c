@@ -20,11 +20,12 @@ static void fuzz_pass(const struct plan_pass *pass, FILE *sink, unsigned int cho
 		records[i] = (struct record)RECORD_INIT;
 		records[i].name = pass->values[i].name;
 		records[i].source = &pass->values[i];
-		records[i].value.number = plan_evaluate(&pass->values[i], counts, 1);
+		records[i].value.number = plan_evaluate(&pass->values[i], counts, 1, NULL);
 	}
 	table_write(sink, &style, records, pass->n_values);
 	filter_describe(pass->filter, sink, "");
-	filter_admits(pass->filter, "void copy<int>(int*)", choice, choice);
+	filter_admits_position(pass->filter, choice, choice);
+	filter_admits_name(pass->filter, "void copy<int>(int*)");
 	free(counts);
 	free(records);
 }

@@ -87,7 +87,7 @@ static double measure(const struct map *columns, const struct target *target, co
 			return NAN;
 		counts[i] = strtod(text, NULL);
 	}
-	return plan_evaluate(plan->passes->values, counts, 0).real;
+	return plan_evaluate(plan->passes->values, counts, 0, NULL).real;
 }
 
 #define EXPECT_NEAR(metric, expected, percent)						\

@@ -259,7 +259,7 @@ static char *draw(const char *product, const char *names, unsigned int hot,
 		counts[i] = i == hot ? 5000 : 1000;
 	for (unsigned int i = 0; i < pass->n_values; i++) {
 		records[i] = record_of(pass->values[i].name,
-				       plan_evaluate(&pass->values[i], counts, 1));
+				       plan_evaluate(&pass->values[i], counts, 1, NULL));
 		records[i].source = &pass->values[i];
 	}
 	text_begin(&text);

@@ -87,7 +87,7 @@ static bool model_evaluate(const struct plan *plan, const char *name, struct num
 		counts = xcalloc(p->n_events, sizeof(*counts));
 		for (unsigned int i = 0; i < p->n_events; i++)
 			counts[i] = model_read(&plan->target, &p->events[i]);
-		*result = plan_evaluate(value, counts, 1);
+		*result = plan_evaluate(value, counts, 1, NULL);
 		free(counts);
 		return true;
 	}
@@ -445,7 +445,7 @@ static struct number calculate(const char *formula, __u64 hit, __u64 miss)
 	struct target target = target_of("MI300X");
 	const struct plan *plan = xcheck(plan_of(text, &target));
 
-	return plan_evaluate(value_named(plan->passes, "X"), (__u64[]){ hit, miss }, 0.5);
+	return plan_evaluate(value_named(plan->passes, "X"), (__u64[]){ hit, miss }, 0.5, NULL);
 }
 
 TEST(formulas_follow_arithmetic)
@@ -498,7 +498,7 @@ TEST(gpu_time_is_in_milliseconds_of_the_clock)
 	target.clock_khz = 25000;
 	plan = plan_of("pmc: GPUTime", &target);
 	ASSERT_EQ(1, plan->passes->n_events);
-	EXPECT_TRUE(plan_evaluate(plan->passes->values, (__u64[]){ 75000 }, 0).real == 3);
+	EXPECT_TRUE(plan_evaluate(plan->passes->values, (__u64[]){ 75000 }, 0, NULL).real == 3);
 }
 
 TEST_HARNESS_MAIN

@@ -24,13 +24,12 @@ static bool is_doubtful(const struct doctor_gpu *gpu, const struct pmc_block_des
 /* Named events first, then the lowest selectors.  NULL if every block has counted. */
 static char *next_names(const struct doctor_gpu *gpu, const struct packets *p)
 {
-	const struct pmc_arch_desc *arch = gpu->target->catalog->arch;
 	struct text_stream names;
 	bool any = false;
 
 	text_begin(&names);
 	fputs("GRBM_GUI_ACTIVE", names.file);
-	for (const struct pmc_block_desc *b = arch->blocks; b < arch->blocks + arch->n_blocks; b++) {
+	for_each_block(b, gpu->target) {
 		if (!is_doubtful(gpu, b) || *p->moved[b->id])
 			continue;
 		for (unsigned int i = p->tried[b->id]; i < p->tried[b->id] + b->n_slots; i++) {
@@ -87,10 +86,9 @@ static bool run_round(struct doctor *d, struct packets *packets)
 
 static void judge(struct doctor *d, const struct doctor_gpu *gpu, const struct packets *p)
 {
-	const struct pmc_arch_desc *arch = gpu->target->catalog->arch;
 	bool silent = false;
 
-	for (const struct pmc_block_desc *b = arch->blocks; b < arch->blocks + arch->n_blocks; b++) {
+	for_each_block(b, gpu->target) {
 		/* Every shader passes through the per-wave blocks.  Only drawing uses the rest. */
 		bool surely_used = b->flags & PMC_BLOCK_WINDOWED;
 

@@ -46,8 +46,7 @@ void trial_open(struct trial *t, struct doctor_gpu *gpu, const char *names)
 static void trial_close(struct trial *t)
 {
 	group_close(t->group);
-	if (t->plan)
-		plan_free(t->plan);
+	plan_free(t->plan);
 	spec_free(t->spec);
 	free(t->reading.counts);
 }
