@@ -198,9 +198,13 @@ static void plan_put(const struct plan *plan, const struct spec *spec,
 		plan_put_pass(plan, &plan->passes[i], width);
 }
 
-static void plan_put_spec(const struct plan *plan, const struct spec *spec)
+/* Returns an exit status. */
+static int plan_put_spec(const struct plan *plan, const struct spec *spec)
 {
 	struct spec planned = *spec;
+
+	if (plan->indexing == SPEC_INDEXING_FLAT && plan->has_units)
+		return diag_usage("--print: NAME[i] is an instance in -e and a unit in a file, which no one spec can say; choose with --index");
 
 	/* Imported definitions stay in their files, which hold other architectures' too. */
 	planned.metrics = xcalloc(spec->n_metrics, sizeof(*planned.metrics));
@@ -224,6 +228,7 @@ static void plan_put_spec(const struct plan *plan, const struct spec *spec)
 	spec_print(&planned, stdout);
 	free(planned.metrics);
 	free(planned.passes);
+	return EXIT_SUCCESS;
 }
 
 /* perf sees neither dispatches nor the numbers that ROCm gives to devices. */
@@ -268,12 +273,12 @@ static int plan_run(struct spec *spec, struct plan_options *o)
 		     "set -e");
 		plan_print_perf(plan, choice->gpu, stdout);
 	} else if (o->print) {
-		plan_put_spec(plan, spec);
+		status = plan_put_spec(plan, spec);
 	} else {
 		plan_put(plan, spec, choice);
 	}
 	plan_free(plan);
-	return EXIT_SUCCESS;
+	return status;
 }
 
 int cmd_plan(int argc, char **argv)

@@ -264,6 +264,7 @@ struct plan *plan_new(struct spec *spec, const struct target *target)
 	int err;
 
 	plan->target = *target;
+	plan->indexing = spec->indexing;
 	plan->presets = spec_new();
 	err = planner_gather(&planner, &source) ?: mentions_resolve(&planner) ?:
 	      planner_place(&planner);

@@ -98,6 +98,7 @@ struct plan {
 	unsigned int lower_bound;		/* on passes, from slot counts */
 	bool minimal;				/* packed, and proven to need them all */
 	enum spec_indexing indexing;		/* if it does not follow from the names alone */
+	bool has_units;				/* some NAME[i] is a sum over XCCs or engines */
 
 	/* Private. */
 	struct pool pool;

@@ -142,6 +142,12 @@ static unsigned int indexing_units(const struct target *target, unsigned int blo
 	return units;
 }
 
+/* Whether a unit of @block is anything other than one instance. */
+static bool indexing_matters(const struct target *target, unsigned int block)
+{
+	return target_instances(target, block) > target->blocks[block].units;
+}
+
 static void indexing_explain(struct planner *planner, unsigned int block,
 			     const struct spec_item *item, bool flat)
 {
@@ -175,7 +181,7 @@ static enum term_scope indexing_choose(struct planner *planner, unsigned int blo
 		return TERM_INSTANCE;
 
 	flat = indexing->all || indexing->highest->last >= indexing_units(target, block);
-	if (target_instances(target, block) > units)
+	if (indexing_matters(target, block))
 		indexing_explain(planner, block, indexing->highest, flat);
 	return flat ? TERM_INSTANCE : TERM_UNIT;
 }
@@ -202,8 +208,10 @@ static int indexing_settle(const struct planner *planner, const struct mention *
 	unsigned int block = mention->term.counter.block;
 
 	*first = *first ?: mention;
-	if ((*first)->term.scope == mention->term.scope ||
-	    target_instances(planner->target, block) == planner->target->blocks[block].units)
+	if (!indexing_matters(planner->target, block))
+		return 0;
+	planner->plan->has_units |= mention->term.scope == TERM_UNIT;
+	if ((*first)->term.scope == mention->term.scope)
 		return 0;
 	diag_error_at(&mention->item->at, "%s[i] means one thing here, and %s[i] another in %s",
 		      mention->item->name, (*first)->item->name, (*first)->item->at.file);
@@ -222,7 +230,6 @@ static int mentions_index_input(struct planner *planner, struct mention *mention
 	struct indexing blocks[__AMDGPU_PMC_BLOCK_COUNT] = { };
 	enum term_scope scopes[__AMDGPU_PMC_BLOCK_COUNT];
 
-	planner->plan->indexing = planner->plan->indexing ?: given;
 	for (struct mention *r = mentions; r < mentions + n; r++) {
 		struct indexing *indexing = &blocks[r->term.counter.block];
 
@@ -235,6 +242,8 @@ static int mentions_index_input(struct planner *planner, struct mention *mention
 
 	for (unsigned int block = 0; block < ARRAY_SIZE(blocks); block++) {
 		scopes[block] = indexing_choose(planner, block, &blocks[block], given);
+		if (given && blocks[block].highest && indexing_matters(planner->target, block))
+			planner->plan->indexing = given;
 		if (blocks[block].highest &&
 		    indexing_check(planner, block, blocks[block].highest, scopes[block]))
 			return -1;

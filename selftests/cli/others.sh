@@ -123,5 +123,11 @@ run pmcctl plan --arch gfx942 -i a -i b
 says "and so must gpu:" 2 'b:2: this gpu: differs from the one at a:3'
 run pmcctl plan --arch gfx942 -i a -e SQ_WAVES --print
 says "--print does not spread a filter" 2 'no one spec can hold'
+plan 'pmc: TCC_HIT[3]' -e SQ_WAVES --print
+unlike "nor ask for flat indices where a file has units" "$status $err" '^[^0]|read this spec'
+plan 'pmc: SQ_WAVES' -e 'TCC_HIT[3]' --print
+says "it asks for them where -e has one" 0 'read this spec with --index=flat'
+plan 'pmc: TCC_HIT[3]' -e 'TA_TA_BUSY[3]' --print
+says "and refuses to mix the two" 2 'no one spec can say'
 
 tap_done
