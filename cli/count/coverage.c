@@ -311,8 +311,11 @@ void coverage_mark(const struct coverage *coverage, unsigned int device, __u64 s
 	bool may_be_blind = coverage->subject != COVERAGE_DISPATCH &&
 			    !coverage->devices[device].all_queues;
 	bool may_be_shared = coverage->subject != COVERAGE_EVERYONE;
+	__u32 unwatched = may_be_shared ? MARK_UNWATCHED : may_be_blind ? MARK_BLIND_UNWATCHED : 0;
 	struct marks found = { };
 
+	if (coverage->devices[device].hidden)
+		marks->flags |= unwatched;
 	if (!coverage->devices[device].n_kfd_ids) {
 		marks->flags |= MARK_BLIND_NO_KFD;
 		return;
@@ -339,8 +342,7 @@ void coverage_mark(const struct coverage *coverage, unsigned int device, __u64 s
 		      (found.strangers.n ? MARK_SHARED_PROCESS : 0);
 
 	if (MAX(coverage->lapsed, signals_continued()) > since)
-		found.flags |= may_be_shared ? MARK_UNWATCHED :
-			       may_be_blind ? MARK_BLIND_UNWATCHED : 0;
+		found.flags |= unwatched;
 	marks_add(marks, &found);
 }
 

@@ -269,6 +269,8 @@ void device_describe(struct device *device, const struct machine *machine, const
 		if (rocm && (partition < 0 || p == partition))
 			device->kfd_ids[device->n_kfd_ids++] = rocm->kfd_id;
 	}
+	device->hidden = machine->confined &&
+			 device->n_kfd_ids < (partition < 0 ? gpu_partitions(gpu) : 1);
 }
 
 /* GPUs that cannot be counted are skipped, unless they were @named or nothing else is left. */

@@ -22,6 +22,7 @@ struct device {
 	struct target target;
 	__u32 kfd_ids[MACHINE_MAX_PARTITIONS];
 	unsigned int n_kfd_ids;
+	bool hidden;			/* a device cgroup keeps some of those ids from pmcctl */
 	bool all_queues;		/* per-wave events see every KFD queue, or have a gap */
 };
 

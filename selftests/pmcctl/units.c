@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the board cannot show: UUIDs, other PCI domains, and gaps of a chosen length. */
-#include "gpu/machine.h"
+#include "count/coverage.h"
 #include "output/notes.h"
 
 #undef ARRAY_SIZE
@@ -84,6 +84,36 @@ TEST(addresses_read_as_kfd_has_them)
 	EXPECT_EQ(-1, address("c1:00.8"));
 	EXPECT_EQ(-1, address("c1:-0.0"));
 	EXPECT_EQ(-1, address("0:0:c1:00.0"));
+}
+
+/* The marks of a command's count on a GPU of two partitions, of which KFD shows the first @shown. */
+static __u32 marks_of(int partition, unsigned int shown, bool confined)
+{
+	struct gpu gpu = { .partition_xccs = 4, .target.xccs = 8 };
+	struct rocm_device rocm[] = {
+		{ .kfd_id = 7, .gpu = &gpu }, { .kfd_id = 8, .gpu = &gpu, .partition = 1 },
+	};
+	struct machine machine = {
+		.gpus = &gpu, .n_gpus = 1, .rocm = rocm, .n_rocm = shown, .confined = confined,
+	};
+	struct coverage *coverage;
+	struct marks marks = { };
+	struct device device;
+
+	device_describe(&device, &machine, &gpu, partition);
+	coverage = coverage_new(COVERAGE_COMMAND, &device, 1);
+	coverage_mark(coverage, 0, 0, &marks);
+	coverage_free(coverage);
+	return marks.flags;
+}
+
+TEST(a_device_that_a_cgroup_hides_is_unwatched)
+{
+	EXPECT_EQ(MARK_UNWATCHED | MARK_BLIND_NO_KFD, marks_of(-1, 0, true));
+	EXPECT_EQ(MARK_UNWATCHED, marks_of(-1, 1, true));
+	EXPECT_EQ(0, marks_of(0, 1, true));
+	EXPECT_EQ(0, marks_of(-1, 2, true));
+	EXPECT_EQ(MARK_BLIND_NO_KFD, marks_of(-1, 0, false));
 }
 
 static const char *note(__u64 covered, __u64 elapsed, __u32 gaps)
