@@ -290,8 +290,8 @@ static bool level_is_accumulated(const struct planner *planner, const struct cou
 /* A level that feeds an accumulator is only there to fill the slot before it. */
 static void mentions_explain_levels(struct planner *planner)
 {
-	for (struct mention *r = planner->mentions; r < planner->mentions + planner->n_mentions;
-	     r++) {
+	for (unsigned int i = 0; i < planner->n_mentions; i++) {
+		const struct mention *r = &planner->mentions[i];
 		const struct counter *counter = &r->term.counter;
 		const struct pmc_block_desc *block;
 		const struct pmc_event_desc *desc;

@@ -65,10 +65,10 @@ int spec_add_metric(struct spec *spec, const char *text, const struct place *at)
 		diag_error_at(at, "malformed metric");
 		return diag_hint("write \"NAME = formula\" or \"NAME [unit] = formula\"");
 	}
-	for (const struct spec_metric *m = spec->metrics; m < spec->metrics + spec->n_metrics; m++)
-		if (!m->imported && !strcmp(m->name, metric.name))
+	for (unsigned int i = 0; i < spec->n_metrics; i++)
+		if (!spec->metrics[i].imported && !strcmp(spec->metrics[i].name, metric.name))
 			return diag_error_at(at, "%s is defined already, at %s:%u", metric.name,
-					     m->at.file, m->at.line);
+					     spec->metrics[i].at.file, spec->metrics[i].at.line);
 	return spec_push_metric(spec, &metric);
 }
 
