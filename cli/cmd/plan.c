@@ -204,7 +204,8 @@ static int plan_put_spec(const struct plan *plan, const struct spec *spec)
 	struct spec planned = *spec;
 
 	if (plan->indexing == SPEC_INDEXING_FLAT && plan->has_units)
-		return diag_usage("--print: NAME[i] is an instance in -e and a unit in a file, which no one spec can say; choose with --index");
+		return diag_usage("--print: NAME[i] is an instance in -e and a unit in a file, "
+				  "which no one spec can say; choose with --index");
 
 	/* Imported definitions stay in their files, which hold other architectures' too. */
 	planned.metrics = xcalloc(spec->n_metrics, sizeof(*planned.metrics));

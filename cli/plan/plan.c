@@ -125,7 +125,8 @@ static void batch_explain_split(struct planner *planner, const struct batch *bat
 			     text_upper(block->name).text, target->catalog->arch->name,
 			     target->blocks[block->id].slots);
 	else
-		diag_note_at(at, "split into %u passes: a GPU counts one set of shader stages at a time",
+		diag_note_at(at,
+			     "split into %u passes: a GPU counts one set of shader stages at a time",
 			     batch->packing.n_passes);
 }
 

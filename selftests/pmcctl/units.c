@@ -86,7 +86,7 @@ TEST(addresses_read_as_kfd_has_them)
 	EXPECT_EQ(-1, address("0:0:c1:00.0"));
 }
 
-/* The marks of a command's count on a GPU of two partitions, of which KFD shows the first @shown. */
+/* The marks of a command's count on a GPU of two partitions, of which KFD has @shown. */
 static __u32 marks_of(int partition, unsigned int shown, bool confined)
 {
 	struct gpu gpu = { .partition_xccs = 4, .target.xccs = 8 };
