@@ -29,6 +29,7 @@ struct work {
 	const struct part *part;
 	struct assessment *result;
 	struct pool scratch;
+	bool *repeats;			/* for each pass: it ran the program again */
 	struct view *views;		/* of the sets, the one for the verdict first */
 	unsigned int n_views;
 	struct view all;		/* every column, scaled to all the dispatches */
@@ -68,29 +69,6 @@ static struct figure make_figure(const struct work *work, struct quantity q, dou
 	return figure;
 }
 
-/* In a run that rotates its passes, one process has dispatches in several of them. */
-static bool is_rotated(const struct study_kernel *kernel, const struct study_tally *tally)
-{
-	for (const struct study_tally *t = kernel->tallies; t < kernel->tallies + kernel->n_tallies;
-	     t++)
-		if (t->origin.file == tally->origin.file && t->origin.process >= 0 &&
-		    t->origin.process == tally->origin.process &&
-		    t->origin.pass != tally->origin.pass && t->first != tally->first)
-			return true;
-	return false;
-}
-
-/* Whether it is an earlier tally's dispatches again, in a pass with other counters. */
-static bool is_repeat(const struct study_kernel *kernel, const struct study_tally *tally)
-{
-	const struct study_tally *t = kernel->tallies;
-
-	while (t->first != tally->first)
-		t++;
-	return (t->layout != tally->layout || t->origin.pass != tally->origin.pass) &&
-	       !is_rotated(kernel, tally);
-}
-
 static void add_rank(struct assessment *a, const struct rank *rank)
 {
 	if (!a->n_ranks++ || rank->seconds < a->fastest.seconds)
@@ -108,11 +86,14 @@ static void count_dispatches(struct work *work)
 	unsigned int n_ranks = 0;
 	__u64 timed = 0;
 
+	work->repeats = pool_calloc(&work->scratch, kernel->n_passes, sizeof(*work->repeats));
+	for (unsigned int i = 0; i < kernel->n_passes; i++)
+		work->repeats[i] = study_pass_repeats(kernel, i);
 	for (const struct study_tally *t = kernel->tallies; t < kernel->tallies + kernel->n_tallies;
 	     t++) {
 		unsigned int r = 0;
 
-		if (is_repeat(kernel, t))
+		if (work->repeats[t->pass])
 			continue;
 		a->dispatches += t->dispatches;
 		timed += t->timed;
@@ -208,14 +189,24 @@ static int best_view_first(const void *a, const void *b)
 static void view_sets(struct work *work)
 {
 	const struct study_kernel *kernel = work->result->kernel;
+	const struct study_pass *main_pass = &kernel->passes[study_main_pass(kernel)];
 
 	work->n_views = kernel->n_sets;
 	work->views = pool_calloc(&work->scratch, kernel->n_sets, sizeof(*work->views));
 	for (unsigned int s = 0; s < kernel->n_sets; s++) {
 		const struct study_set *set = &kernel->sets[s];
+		const struct study_pass *pass = &kernel->passes[set->pass];
 		struct view *view = &work->views[s];
+		double dispatches = set->dispatches;
+		__u32 marks = FROM_COUNTS;
 
-		view_init(work, view, set->dispatches);
+		/* A pass over a whole run has all its work, in however many intervals. */
+		if (!kernel->name &&
+		    (pass->number != main_pass->number || pass->file != main_pass->file))
+			dispatches = dispatches * work->result->dispatches / pass->dispatches;
+		if (work->repeats[set->pass] && pass->first != main_pass->first)
+			marks |= MARK_PASSES_DIFFER;
+		view_init(work, view, dispatches);
 		view->marked = set->marked;
 		for (const struct result_value *sum = set->sums; sum < set->sums + set->n; sum++) {
 			bool total = work->part->columns[sum->column].total;
@@ -224,8 +215,7 @@ static void view_sets(struct work *work)
 			view->scope.columns[sum->column] = (struct quantity){
 				.value = total ? sum->value :
 						 round(sum->value / set->weight * 1e6) / 1e6,
-				.marks = sum->marks |
-					 (sum->column >= PMC_INPUT_COUNT ? FROM_COUNTS : 0),
+				.marks = sum->marks | (sum->column >= PMC_INPUT_COUNT ? marks : 0),
 			};
 		}
 		view_evaluate(work, view, is_joined(work, set));
@@ -238,8 +228,9 @@ static void scale(const struct work *work, struct quantity *sum, double counted)
 {
 	__u64 all = work->result->dispatches;
 
-	if (counted != all)
-		sum->value = sum->value * all / counted;
+	if (fabs(counted - all) < 1e-6)
+		return;
+	sum->value = sum->value * all / counted;
 	if (counted < all)
 		sum->marks |= MARK_SCALED;
 }
@@ -411,6 +402,7 @@ static void list_entries(struct work *work)
 static void forget_rates(struct assessment *a)
 {
 	a->time.number = (struct number){ };
+	a->time.marks.flags &= ~MARK_APPROXIMATE;
 	a->roofline = (struct roofline){ };
 	for (unsigned int i = 0; i < a->analysis->n_figures; i++)
 		if (a->figures[i].marks.flags & MARK_APPROXIMATE ||

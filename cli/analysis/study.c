@@ -57,8 +57,25 @@ static struct study_kernel *find_kernel(struct study *study, const struct result
 	return kernel;
 }
 
+/* Every pass has a set, so the limit on those holds for these too. */
+static unsigned int find_pass(struct study *study, struct study_kernel *kernel,
+			      const struct result *result)
+{
+	for (unsigned int i = 0; i < kernel->n_passes; i++)
+		if (kernel->passes[i].layout == result->layout &&
+		    kernel->passes[i].number == result->origin.pass)
+			return i;
+	*POOL_PUSH(&study->pool, kernel->passes, kernel->n_passes) = (struct study_pass){
+		.file = result->origin.file,
+		.layout = result->layout,
+		.number = result->origin.pass,
+		.first = result->dispatch,
+	};
+	return kernel->n_passes - 1;
+}
+
 static struct study_set *find_set(struct study *study, struct study_kernel *kernel,
-				  const struct result *result)
+				  unsigned int pass, const struct result *result)
 {
 	bool marked = result->seen & MARKS_MISSED;
 	struct study_set *set;
@@ -67,7 +84,7 @@ static struct study_set *find_set(struct study *study, struct study_kernel *kern
 		unsigned int i = 0;
 
 		set = &kernel->sets[s];
-		if (set->n != result->n || set->marked != marked)
+		if (set->pass != pass || set->n != result->n || set->marked != marked)
 			continue;
 		while (i < set->n && set->sums[i].column == result->values[i].column)
 			i++;
@@ -83,6 +100,7 @@ static struct study_set *find_set(struct study *study, struct study_kernel *kern
 	set = POOL_PUSH(&study->pool, kernel->sets, kernel->n_sets);
 	set->sums = pool_calloc(&study->pool, result->n + 1, sizeof(*set->sums));
 	set->n = result->n;
+	set->pass = pass;
 	set->marked = marked;
 	for (unsigned int i = 0; i < set->n; i++)
 		set->sums[i].column = result->values[i].column;
@@ -91,7 +109,7 @@ static struct study_set *find_set(struct study *study, struct study_kernel *kern
 
 /* Files are read one after another, so only the last tallies can be of this one. */
 static struct study_tally *find_tally(struct study *study, struct study_kernel *kernel,
-				      const struct result *result)
+				      unsigned int pass, const struct result *result)
 {
 	const struct origin *origin = &result->origin;
 	struct study_tally *tally;
@@ -100,13 +118,15 @@ static struct study_tally *find_tally(struct study *study, struct study_kernel *
 		tally = &kernel->tallies[i];
 		if (tally->origin.file != origin->file)
 			break;
-		if (tally->origin.process == origin->process &&
-		    tally->origin.pass == origin->pass && tally->layout == result->layout)
-			return tally;
+		if (tally->origin.process != origin->process || tally->pass != pass)
+			continue;
+		/* A process comes back to a pass only in a rotation. */
+		kernel->rotated |= origin->process >= 0 && origin->pass != kernel->last_pass;
+		return tally;
 	}
 	tally = POOL_PUSH(&study->pool, kernel->tallies, kernel->n_tallies);
 	tally->origin = *origin;
-	tally->layout = result->layout;
+	tally->pass = pass;
 	tally->first = result->dispatch;
 	return tally;
 }
@@ -117,7 +137,8 @@ int study_put(struct result_sink *sink, const struct result *result)
 	long double weight = seconds > 0 ? seconds : 1;
 	struct study *study = (struct study *)sink;
 	struct study_kernel *kernel = find_kernel(study, result);
-	struct study_set *set = kernel ? find_set(study, kernel, result) : NULL;
+	unsigned int pass = kernel ? find_pass(study, kernel, result) : 0;
+	struct study_set *set = kernel ? find_set(study, kernel, pass, result) : NULL;
 	struct study_tally *tally;
 
 	if (!set)
@@ -132,7 +153,10 @@ int study_put(struct result_sink *sink, const struct result *result)
 		set->sums[i].marks |= value->marks;
 	}
 
-	tally = find_tally(study, kernel, result);
+	kernel->passes[pass].first = MIN(kernel->passes[pass].first, result->dispatch);
+	kernel->passes[pass].dispatches++;
+	tally = find_tally(study, kernel, pass, result);
+	kernel->last_pass = result->origin.pass;
 	tally->first = MIN(tally->first, result->dispatch);
 	tally->dispatches++;
 	if (!isnan(seconds)) {
@@ -152,8 +176,42 @@ int study_put(struct result_sink *sink, const struct result *result)
 void study_mark(struct study *study, const char *name, __u32 marks)
 {
 	for (struct study_kernel *kernel = map_get(&study->by_name, name); kernel;
-	     kernel = kernel->next)
-		kernel->marks |= marks;
+	     kernel = kernel->next) {
+		/* A report scales what was rotated, and marks that itself. */
+		kernel->rotated |= !!(marks & MARK_ROTATED);
+		kernel->marks |= marks & ~MARK_ROTATED;
+	}
+}
+
+unsigned int study_main_pass(const struct study_kernel *kernel)
+{
+	unsigned int most = 0;
+
+	for (unsigned int i = 1; i < kernel->n_passes; i++)
+		if (kernel->passes[i].dispatches > kernel->passes[most].dispatches)
+			most = i;
+	return most;
+}
+
+/* Whether they are different dispatches of one process. */
+static bool took_turns(const struct study_tally *a, const struct study_tally *b)
+{
+	return a->origin.file == b->origin.file && a->origin.process == b->origin.process &&
+	       (a->origin.process >= 0 || a->origin.pass == b->origin.pass) && a->first != b->first;
+}
+
+bool study_pass_repeats(const struct study_kernel *kernel, unsigned int pass)
+{
+	const struct study_tally *end = kernel->tallies + kernel->n_tallies;
+	unsigned int main_pass = study_main_pass(kernel);
+
+	if (kernel->rotated || pass == main_pass)
+		return false;
+	for (const struct study_tally *a = kernel->tallies; a < end; a++)
+		for (const struct study_tally *b = kernel->tallies; a->pass == pass && b < end; b++)
+			if (b->pass == main_pass && took_turns(a, b))
+				return false;
+	return true;
 }
 
 void study_free(struct study *study)

@@ -13,11 +13,20 @@
 /* A count with one of these may be far too low. */
 #define MARKS_MISSED	(MARKS_BLIND | MARK_PARTIAL | MARK_STALE | MARK_FALSE_ZERO)
 
-/* Those of a kernel's dispatches that have values for the same columns. */
+/* Those of a kernel's dispatches for which the same counters were asked. */
+struct study_pass {
+	const char *file;		/* the first that has it */
+	__u64 layout;
+	int number;			/* negative if the results give none */
+	long long first;		/* the lowest number of a dispatch */
+	__u64 dispatches;
+};
+
+/* Those of a pass's dispatches that have values for the same columns. */
 struct study_set {
 	long double weight;
 	struct result_value *sums;	/* a column that is no total is weighted by time */
-	unsigned int n;
+	unsigned int n, pass;
 	__u64 dispatches;
 	bool marked;			/* those that missed work are kept apart */
 };
@@ -26,7 +35,7 @@ struct study_set {
 struct study_tally {
 	long double seconds;		/* of the timed ones */
 	struct origin origin;
-	__u64 layout;
+	unsigned int pass;
 	long long first;		/* the number of its first dispatch */
 	__u64 dispatches, timed;
 };
@@ -34,9 +43,12 @@ struct study_tally {
 struct study_kernel {
 	const char *name;		/* NULL for a stretch of time */
 	struct part *part;
+	struct study_pass *passes;
 	struct study_set *sets;
 	struct study_tally *tallies;
-	unsigned int n_sets, n_tallies;
+	unsigned int n_passes, n_sets, n_tallies;
+	int last_pass;			/* the number that its latest dispatch had */
+	bool rotated;			/* its passes are known to have taken turns */
 	int gpu, partition;		/* negative unless all dispatches agree */
 	__u32 marks;			/* that bear on all its figures */
 	__u32 seen;			/* as in a result */
@@ -64,6 +76,12 @@ struct part *study_part(struct study *study, struct part_facts facts, const stru
 
 /* Gives marks to the kernel of this name, if there is one. */
 void study_mark(struct study *study, const char *kernel, __u32 marks);
+
+/* The pass that has the most of the kernel's dispatches. */
+unsigned int study_main_pass(const struct study_kernel *kernel);
+
+/* Whether @pass ran the program again, and did not take turns with the main pass in one run. */
+bool study_pass_repeats(const struct study_kernel *kernel, unsigned int pass);
 
 void study_free(struct study *study);
 
