@@ -179,6 +179,16 @@ static void advise(struct assessment *a, const struct model *model, const struct
 	}
 }
 
+/* A unit may be less busy than its upper bound, and busier than its lower one. */
+static bool rests_on_bound(const struct assessment *a)
+{
+	bool idle = a->verdict == VERDICT_LATENCY || a->verdict == VERDICT_GRID;
+	__u32 marks = (a->limit < 0 ? 0 : a->figures[a->limit].marks.flags) |
+		      (a->second < 0 ? 0 : a->figures[a->second].marks.flags);
+
+	return marks & (idle ? MARK_LOWER_BOUND : MARK_UPPER_BOUND);
+}
+
 void verdict_give(struct assessment *a, const struct model *model, const struct scope *scope)
 {
 	bool is_short = assess_value(a, "dispatch_seconds") < assess_value(a, "SHORT");
@@ -189,6 +199,7 @@ void verdict_give(struct assessment *a, const struct model *model, const struct 
 		return;
 
 	a->marks |= is_short ? MARK_SHORT : 0;
+	a->marks |= rests_on_bound(a) ? MARK_APPROXIMATE : 0;
 	for (unsigned int i = 0; i < a->analysis->n_figures; i++)
 		if (flags_of(a, i) & UNITS && !isnan(load(a, i)))
 			a->marks |= a->figures[i].marks.flags & ~MARKS_BOUNDS;

@@ -115,7 +115,8 @@ char *report_unjudged(const struct assessment *a)
 
 static void put_unit(FILE *file, const struct assessment *a, int unit)
 {
-	fprintf(file, "the %s, at %s of its peak", a->analysis->figures[unit].description,
+	fprintf(file, "the %s, %s %s of its peak", a->analysis->figures[unit].description,
+		a->figures[unit].marks.flags & MARKS_BOUNDS ? "which reaches" : "at",
 		report_figure(&a->figures[unit], "percent", false).text);
 }
 
