@@ -254,6 +254,9 @@ int part_column(struct part *part, const char *name, bool any)
 	column->total = symbol ? is_total(symbol) : list >= 0;
 	if (symbol && symbol->name.metric)
 		column->unit = symbol->name.metric->unit;
+	/* Nothing tells whether the values of an unknown name add up. */
+	if (!symbol && list < 0)
+		column->unit = PART_UNIT_MEAN;
 	*map_slot(&part->by_name, name) = (void *)(uintptr_t)part->n_columns;
 	*map_slot(&part->by_name, key) = (void *)(uintptr_t)part->n_columns;
 	return part->n_columns - 1;

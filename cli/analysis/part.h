@@ -8,6 +8,9 @@
 
 #define PART_MAX_COLUMNS	70000
 
+/* Stands for the unit of a name that the part does not know. */
+#define PART_UNIT_MEAN		"on average"
+
 /* Beyond any real device, so that a damaged file is noticed. */
 #define PART_MAX_CUS		4096
 #define PART_MAX_XCCS		8

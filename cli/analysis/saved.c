@@ -89,6 +89,7 @@ struct saved {
 
 	__u64 untimed;
 	bool rounded_times, rounded_counts;
+	bool unended;			/* the file's last bytes are the digits of a count */
 	bool unfinished;		/* a saved profile whose last row has not come */
 };
 
@@ -257,11 +258,11 @@ static int read_times(struct saved *saved)
 {
 	long double begin, end, seconds;
 	struct result *result = &saved->result;
-	bool begin_rounded = false, end_rounded = false;
+	bool begin_rounded = false, end_rounded = false, length_rounded = false;
 
 	if (read_number(saved, ROLE_BEGIN, INFINITY, &begin, &begin_rounded) ||
 	    read_number(saved, ROLE_END, INFINITY, &end, &end_rounded) ||
-	    read_number(saved, ROLE_DURATION, INFINITY, &seconds, NULL) ||
+	    read_number(saved, ROLE_DURATION, INFINITY, &seconds, &length_rounded) ||
 	    read_number(saved, ROLE_TIME, INFINITY, &result->end, NULL))
 		return -1;
 
@@ -273,6 +274,10 @@ static int read_times(struct saved *saved)
 		result->end = end / 1e9L;
 	} else if (!(seconds > 0) && (has(saved, ROLE_BEGIN) || has(saved, ROLE_DURATION))) {
 		saved->untimed++;
+	}
+	if (length_rounded) {
+		saved->rounded_counts = true;
+		result->marks |= MARK_ROUNDED;
 	}
 	if (seconds > 0)
 		result_put(result, result->kernel ? PMC_INPUT_DURATION : PMC_INPUT_SPAN, seconds, 0,
@@ -355,6 +360,13 @@ static int read_value(struct saved *saved, unsigned int i, unsigned int column, 
 
 	if (sheet_number(&saved->sheet, i, &value, &rounded))
 		return -1;
+	if (value < 0 && about->symbol && about->symbol->name.kind == NAME_EVENT)
+		return diag_error_at(&saved->sheet.at, "%.60s is %.40s, and a count cannot be negative",
+				     about->name, saved->sheet.cells[i]);
+	if (i == saved->sheet.n - 1 && saved->sheet.unended && !isnan(value)) {
+		saved->unended = true;
+		marks |= MARK_CUT_SHORT;
+	}
 	if (rounded) {
 		saved->rounded_counts = true;
 		marks |= MARK_ROUNDED;
@@ -499,12 +511,16 @@ static void warn_of_damage(const struct saved *saved)
 		diag_warn_at(&file, "this file was cut short, and is read up to the cut");
 		saved->reader->study->marks |= MARK_CUT_SHORT;
 	}
+	if (saved->unended) {
+		diag_warn_at(&file, "no line break follows its last count, which may have been cut");
+		diag_hint("if the file is whole, add one");
+	}
 	if (saved->rounded_times) {
 		diag_warn_at(&file, "its timestamps were rounded, as a spreadsheet does");
 		diag_hint("the times are lost; use the file as the profiler wrote it");
 	}
 	if (saved->rounded_counts)
-		diag_warn_at(&file, "its larger counts were rounded, as a spreadsheet does");
+		diag_warn_at(&file, "some of its numbers were rounded, as a spreadsheet does");
 	if (saved->untimed)
 		diag_warn_at(&file, "%llu dispatch%s no valid time", saved->untimed,
 			     saved->untimed == 1 ? " has" : "es have");

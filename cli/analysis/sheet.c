@@ -184,7 +184,8 @@ static int read_header(struct sheet *sheet, bool (*is_key)(const char *name), co
 	}
 	if (got < 0)
 		return -1;
-	return diag_error_at(&file, "found no header with a column for %s", key);
+	diag_error_at(&file, "found no header with a column for %s", key);
+	return diag_hint("give the file as the profiler wrote it, with its first line");
 }
 
 int sheet_open(struct sheet *sheet, FILE *file, const char *path,
@@ -239,6 +240,7 @@ static int split_row(struct sheet *sheet)
 		sheet->cut = true;
 		return 0;
 	}
+	sheet->unended = n == sheet->n && !sheet->state->ended;
 	for (; n < sheet->n; n++)
 		sheet->cells[n] = "";
 	return 1;

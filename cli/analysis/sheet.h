@@ -21,6 +21,7 @@ struct sheet {
 	unsigned int n;
 	char separator;			/* 0 for JSON */
 	bool cut;			/* the file ended inside a row, which was left out */
+	bool unended;			/* the file ends with this row's last cell */
 
 	struct sheet_state *state;	/* private */
 };

@@ -97,6 +97,23 @@ static int read_object(struct sheet *sheet)
 	return got;
 }
 
+/* Whatever follows the list would otherwise be left out in silence. */
+static int expect_end(struct sheet *sheet)
+{
+	yaml_event_type_t type = YAML_DOCUMENT_END_EVENT;
+	yaml_event_t event;
+
+	while (type == YAML_DOCUMENT_END_EVENT &&
+	       yaml_parser_parse(&sheet->state->parser, &event)) {
+		type = event.type;
+		yaml_event_delete(&event);
+	}
+	if (type == YAML_STREAM_END_EVENT)
+		return 0;
+	diag_error_at(&sheet->at, "the list of records ends here, but the file goes on");
+	return diag_hint("give files of JSON one by one, and not joined");
+}
+
 int sheet_json_next(struct sheet *sheet)
 {
 	struct sheet_state *state = sheet->state;
@@ -113,7 +130,8 @@ int sheet_json_next(struct sheet *sheet)
 	if (got > 0 && token.type == YAML_MAPPING_START_EVENT)
 		got = read_object(sheet);
 	else if (got > 0)
-		got = token.type == YAML_SEQUENCE_END_EVENT ? 0 : refuse_shape(sheet);
+		got = token.type == YAML_SEQUENCE_END_EVENT ? expect_end(sheet) :
+							      refuse_shape(sheet);
 	state->done = got <= 0;
 	return got;
 }

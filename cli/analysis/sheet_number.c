@@ -62,11 +62,15 @@ static bool drop_groups(char *text, char decimal_mark)
 	return true;
 }
 
+/*
+ * Spreadsheets write a capital E, and the profilers a small one.  A number that came with an
+ * exponent is shown with three digits, however small it is.
+ */
 static bool is_rounded(const char *text, long double value)
 {
 	size_t len = strcspn(text, "eE");
 
-	return text[len] && len <= ROUNDED_DIGITS + 1 && value >= 1e6;
+	return text[len] && len <= ROUNDED_DIGITS + 1 && (text[len] == 'E' ? value : value >= 1e6);
 }
 
 static int refuse(const struct sheet *sheet, unsigned int i)

@@ -183,6 +183,8 @@ static void put_counts(const struct page *page, const struct assessment *a)
 
 		fprintf(page->file, "     %18s  ", number_grouped(e->figure.number, text));
 		text_put_printable(page->file, e->name);
+		if (e->unit && !strcmp(e->unit, PART_UNIT_MEAN))
+			fputs(", " PART_UNIT_MEAN, page->file);
 		fprintf(page->file, marks ? " (%s)\n" : "\n", marks);
 		free(marks);
 	}
