@@ -7,6 +7,7 @@
 #define PMCCTL_SAVED_H
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "study.h"
 
@@ -24,6 +25,9 @@ struct saved_reader {
 
 /* @path is a file, "-", or a directory that another profiler wrote. */
 int saved_read(const struct saved_reader *reader, const char *path);
+
+/* Whether @file is among those that saved_read() would read for @path. */
+bool saved_reads(const char *path, const struct stat *file);
 
 /* Reads one file.  @beside is what the files beside it say of the device. */
 int saved_read_file(const struct saved_reader *reader, FILE *file, const char *path,

@@ -76,16 +76,20 @@ static void read_description(const char *path, struct part_facts *facts)
 	fclose(file);
 }
 
+/* The file that would describe the device of the results in @path.  Free it. */
+static char *name_beside(const char *path)
+{
+	if (text_ends_with(path, COUNTERS_TAIL))
+		return xasprintf("%.*s" AGENTS_TAIL, (int)(strlen(path) - strlen(COUNTERS_TAIL)),
+				 path);
+	return xasprintf("%.*s" SYSINFO, (int)(basename(path) - path), path);
+}
+
 static struct part_facts read_beside(const char *path)
 {
+	char *beside = name_beside(path);
 	struct part_facts facts = { };
-	char *beside;
 
-	if (text_ends_with(path, COUNTERS_TAIL))
-		beside = xasprintf("%.*s" AGENTS_TAIL, (int)(strlen(path) - strlen(COUNTERS_TAIL)),
-				   path);
-	else
-		beside = xasprintf("%.*s" SYSINFO, (int)(basename(path) - path), path);
 	read_description(beside, &facts);
 	free(beside);
 	return facts;
@@ -105,27 +109,35 @@ static int read_named(const struct saved_reader *reader, const char *path)
 	return err;
 }
 
-static int read_directory(const struct saved_reader *reader, const char *path)
+/* The files of results in a directory.  Give it to globfree(). */
+static glob_t find_results(const char *path)
 {
 	static const char *const patterns[] = {
-		"pmc_perf.csv", "results_pmc_perf*.csv", "{,*/,*/*/}*" COUNTERS_TAIL,
+		"pmc_perf.csv", "results_pmc_perf*.csv", ("{,*/,*/*/}*" COUNTERS_TAIL),
 	};
 	struct text_stream escaped;
 	glob_t found = { };
-	int err = 0;
 
 	text_begin(&escaped);
 	for (const char *c = path; *c; c++)
 		fprintf(escaped.file, strchr("\\*?[{},", *c) ? "\\%c" : "%c", *c);
 	text_end(&escaped);
 	for (size_t i = 0; i < ARRAY_SIZE(patterns) && !found.gl_pathc; i++) {
-		char *pattern = xasprintf("%s/%s", escaped.text, patterns[i]);
+		char *pattern = xasprintf("%s%s%s", escaped.text,
+					  text_ends_with(path, "/") ? "" : "/", patterns[i]);
 
 		globfree(&found);
 		glob(pattern, GLOB_BRACE, NULL, &found);
 		free(pattern);
 	}
 	free(escaped.text);
+	return found;
+}
+
+static int read_directory(const struct saved_reader *reader, const char *path)
+{
+	glob_t found = find_results(path);
+	int err = 0;
 
 	if (!found.gl_pathc) {
 		diag_error("%s has no pmc_perf.csv and no *" COUNTERS_TAIL, path);
@@ -149,4 +161,37 @@ int saved_read(const struct saved_reader *reader, const char *path)
 	if (text_ends_with(path, AGENTS_TAIL) || !strcmp(basename(path), SYSINFO))
 		return 0;
 	return read_named(reader, path);
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool reads_named(const char *path, const struct stat *file)
+{
+	char *beside = name_beside(path);
+	struct stat st;
+	bool reads = (!stat(path, &st) && is_same_file(&st, file)) ||
+		     (!stat(beside, &st) && is_same_file(&st, file));
+
+	free(beside);
+	return reads;
+}
+
+bool saved_reads(const char *path, const struct stat *file)
+{
+	bool reads = false;
+	struct stat st;
+	glob_t found;
+
+	if (!strcmp(path, "-"))
+		return !fstat(fileno(stdin), &st) && is_same_file(&st, file);
+	if (stat(path, &st) || !S_ISDIR(st.st_mode))
+		return reads_named(path, file);
+	found = find_results(path);
+	for (size_t i = 0; i < found.gl_pathc && !reads; i++)
+		reads = reads_named(found.gl_pathv[i], file);
+	globfree(&found);
+	return reads;
 }

@@ -111,11 +111,10 @@ int saved_options_read(const struct saved_options *o, char **paths, unsigned int
 struct output *saved_options_open(const struct saved_options *o, char **paths, unsigned int n)
 {
 	const char *path = o->path ?: "";
-	struct stat to, from;
+	struct stat to;
 
 	for (unsigned int i = 0; i < n && !stat(path, &to) && S_ISREG(to.st_mode); i++) {
-		if (!stat(paths[i], &from) && from.st_dev == to.st_dev &&
-		    from.st_ino == to.st_ino) {
+		if (saved_reads(paths[i], &to)) {
 			diag_error("-o %s would overwrite the results that are being read", path);
 			return NULL;
 		}
