@@ -1,10 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
-#include <stdint.h>
 
 #include "lib/text.h"
 #include "notes.h"
 #include "trace.h"
+
+/* Rows that are not in the order of their times could otherwise ask for any number. */
+#define MAX_LANES	64
+
+struct track {
+	long double begin, end;		/* nanoseconds, between which its slices lie */
+	unsigned int number;
+};
 
 static FILE *begin_event(struct trace *trace, char phase, const char *name, unsigned int process,
 			 unsigned int thread)
@@ -18,15 +25,16 @@ static FILE *begin_event(struct trace *trace, char phase, const char *name, unsi
 }
 
 /*
- * The number of the track called @label, which this frees: a process's if @process is 0, and
+ * The track called @label, which this frees: a process's if @process is 0, and
  * otherwise one of its threads'.
  */
-static unsigned int find_track(struct trace *trace, unsigned int process, char *label)
+static struct track *find_track(struct trace *trace, unsigned int process, char *label)
 {
 	char *key = xasprintf("%u %u %s", trace->n_files, process, label);
 	void **slot = map_slot(&trace->tracks, key);
 
 	if (!*slot) {
+		struct track *track = pool_calloc(&trace->pool, 1, sizeof(*track));
 		unsigned int number = ++trace->n_tracks;
 		FILE *file = begin_event(trace, 'M', process ? "thread_name" : "process_name",
 					 process ?: number, number);
@@ -34,11 +42,12 @@ static unsigned int find_track(struct trace *trace, unsigned int process, char *
 		fputs(",\"args\":{\"name\":", file);
 		text_put_json(file, label);
 		fputs("}}", file);
-		*slot = (void *)(uintptr_t)number;
+		*track = (struct track){ INFINITY, -INFINITY, number };
+		*slot = track;
 	}
 	free(key);
 	free(label);
-	return (uintptr_t)*slot;
+	return *slot;
 }
 
 static char *process_label(const struct origin *origin)
@@ -48,7 +57,7 @@ static char *process_label(const struct origin *origin)
 	return xasprintf("%s, process %lld", origin->file ?: "pmcctl", origin->process);
 }
 
-static char *thread_label(const struct origin *origin)
+static char *thread_label(const struct origin *origin, unsigned int lane)
 {
 	struct text_stream text;
 
@@ -58,7 +67,24 @@ static char *thread_label(const struct origin *origin)
 		fprintf(text.file, ", partition %d", origin->partition);
 	if (origin->pass >= 0)
 		fprintf(text.file, ", pass %d", origin->pass);
+	if (lane > 1)
+		fprintf(text.file, ", lane %u", lane);
 	return text_end(&text);
+}
+
+/* Perfetto drops a slice that overlaps another of its track, so each goes to a free lane. */
+static unsigned int find_lane(struct trace *trace, unsigned int process,
+			      const struct origin *origin, long double begin, long double end)
+{
+	unsigned int lane = 0;
+	struct track *track;
+
+	do
+		track = find_track(trace, process, thread_label(origin, ++lane));
+	while (begin < track->end && end > track->begin && lane < MAX_LANES);
+	track->begin = fminl(track->begin, begin);
+	track->end = fmaxl(track->end, end);
+	return track->number;
 }
 
 static void put_arguments(FILE *file, const struct result *result)
@@ -80,7 +106,7 @@ static void put_arguments(FILE *file, const struct result *result)
 
 int trace_put(struct result_sink *sink, const struct result *result)
 {
-	long double seconds = result_seconds(result), end = result->end;
+	long double seconds = result_seconds(result), end = result->end, begin, length;
 	struct trace *trace = (struct trace *)sink;
 	unsigned int process, thread;
 	FILE *file;
@@ -94,12 +120,13 @@ int trace_put(struct result_sink *sink, const struct result *result)
 	}
 	trace->n_files += trace->file != result->origin.file;
 	trace->file = result->origin.file;
-	process = find_track(trace, 0, process_label(&result->origin));
-	thread = find_track(trace, process, thread_label(&result->origin));
+	begin = roundl(fmaxl(end - seconds, 0) * 1e9L);
+	length = roundl(seconds * 1e9L);
+	process = find_track(trace, 0, process_label(&result->origin))->number;
+	thread = find_lane(trace, process, &result->origin, begin, begin + length);
 
 	file = begin_event(trace, 'X', result->kernel ?: "all work", process, thread);
-	fprintf(file, ",\"ts\":%.3Lf,\"dur\":%.3Lf", fmaxl(end - seconds, 0) * 1e6L,
-		seconds * 1e6L);
+	fprintf(file, ",\"ts\":%.3Lf,\"dur\":%.3Lf", begin / 1000, length / 1000);
 	put_arguments(file, result);
 	return 0;
 }
@@ -107,6 +134,7 @@ int trace_put(struct result_sink *sink, const struct result *result)
 int trace_end(struct trace *trace, bool quietly)
 {
 	map_free(&trace->tracks);
+	pool_free(&trace->pool);
 	if (trace->written)
 		fputs("\n]}\n", output_file(trace->output));
 	if (quietly)

@@ -13,6 +13,7 @@ struct trace {
 	struct output *output;
 	__u64 written, untimed;
 	struct map tracks;
+	struct pool pool;
 	unsigned int n_tracks;
 	const char *file;		/* of the last result */
 	unsigned int n_files;
