@@ -78,7 +78,7 @@ without() {
 # shellcheck disable=SC2154 # tap.sh sets these.
 records() {
 	run "$@" --format json
-	jq -r '.[] | [(.kernel // "" | split("(")[0]), .name, .value, .marks, .note, .counted, .cus] |
+	jq -r '.[] | [(.kernel // "" | split("(")[0] // ""), .name, .value, .marks, .note, .counted, .cus] |
 		map(if type == "number" then . * 1e6 | round / 1e6 else . // "-" end) | @tsv' \
 		<<<"$out" >"$scratch/records"
 }

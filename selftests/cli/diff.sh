@@ -51,6 +51,22 @@ says "a condition that holds decides the status" 1 "has no nothing.*holds for sl
 head -c -40 old.csv >cut.csv
 run pmcctl diff -k same --fail-if 'time>+5%' old.csv cut.csv
 says "a file that was cut does not pass" 2 "cut.csv it has the note \"cut short"
+
+# The gate that the manual suggests, on a saved profile.
+profile=$TOP/selftests/cli/results/profile.csv
+gate=(pmcctl diff -k scale --fail-if 'time>+5%' --fail-if 'SQ_WAVES>+0%')
+run "${gate[@]}" "$profile" "$profile"
+is "a profile passes against itself" "$status $err" "0 "
+sed '3s/,16384,/,16385,/' "$profile" >waves.csv
+run "${gate[@]}" "$profile" waves.csv
+says "one more wave in any pass fails" 1 "SQ_WAVES>\+0% holds"
+sed '3s/,0.001,/,0.0012,/' "$profile" >slow.csv
+run "${gate[@]}" "$profile" slow.csv
+says "and so does a longer dispatch" 1 "2 ms -> 2.2 ms"
+sed '2s/estimate:GRBM_GUI_ACTIVE/blind:SQ_WAVES/' "$profile" >blind.csv
+run "${gate[@]}" blind.csv "$profile"
+says "a note on the old value is an error too" 2 'in blind.csv it has the note "blind'
+
 run pmcctl diff old.csv missing.csv
 says "trouble is not status 1" 2 "cannot read missing.csv"
 run pmcctl diff old.csv

@@ -52,30 +52,56 @@ refused "a row of totals" ":5: .*remove it" sed '$a,Total,,,,,,,3000'
 refused "an endless row" "longer than 4 MiB" sh -c 'head -1; head -c 5000000 /dev/zero | tr "\0" x'
 refused "other JSON" "not a list of records" echo '{"traceEvents": []}'
 refused "a report" "output of pmcctl report" pmcctl report --arch MI300X --format csv -
+refused "a negative count" ":3: SQ_WAVES is -5, .*negative" sed '3s/,1000,/,-5,/'
+refused "two lists of JSON" ":1: .*the file goes on" echo '[{"kernel": "a"}] [{"kernel": "b"}]'
 report wide.csv
 says "a file that names no GPU" 2 "does not say which GPU .*--arch"
 report --arch MI300X -k nothing wide.csv
 says "-k with no match" 2 "no kernel in wide.csv matches"
 report --arch MI300X -o wide.csv wide.csv
 says "-o on the input" 1 "would overwrite"
+run sh -c 'pmcctl report --arch MI300X -o wide.csv - <wide.csv'
+says "or on standard input" 1 "would overwrite"
 
 sed -E '2,$s/,[0-9]+,[0-9]+$/,5.12346E+14,5.12347E+14/' wide.csv >rounded.csv
 report --arch MI300X rounded.csv
 says "rounded timestamps are named" 0 "timestamps were rounded"
 is "and are not used" "$(of stream time) $(of stream time marks)" "0.002 approximate"
+sed -E '2,$s/,[0-9]+,[0-9]+$/,512346000000000,512347000000000/' wide.csv >rounded.csv
+report --arch MI300X rounded.csv
+says "also where their zeros were written out" 0 "timestamps were rounded"
+sed -E '2s/,[0-9]+,[0-9]+$/,0,0/' wide.csv >untimed.csv
+report --arch MI300X untimed.csv
+is "a time that lacks a dispatch is scaled, and says so" "$(of stream time) $(of stream time marks)" "0.002 scaled"
 sed '3s/,1000,/,1.23457E+11,/' wide.csv >rounded.csv
 report --arch MI300X rounded.csv
 is "a rounded count is marked" "$(of alu SQ_WAVES marks) $(of stream SQ_WAVES marks)" "rounded -"
+sed '3s/,1000,/,1.64E+04,/' wide.csv >rounded.csv
+report --arch MI300X rounded.csv
+is "however small it is" "$(of alu SQ_WAVES marks)" rounded
+sed '2s/,0.001,/,2.09E-05,/' "$profile" >rounded.csv
+report rounded.csv
+is "and so is a rounded duration" "$(of scale time marks)" rounded
+printf 'Index,KernelName,SQ_INSTS_VALU,SQ_WAVES\n0,last,7,163' >unended.csv
+report --arch MI300X unended.csv
+says "a cut inside the last count is suspected" 0 "may have been cut"
+is "of that count alone" "$(of last SQ_WAVES marks) $(of last SQ_INSTS_VALU marks)" "cut-short -"
+
+printf '%s\n' Index,KernelName,arch_vgpr,accum_vgpr,VALUBusy,BeginNs,EndNs 0,uneven,64,32,20,1000,2000 \
+	1,uneven,64,32,60,3000,6000 >uneven.csv
+report --arch MI300X uneven.csv
+is "a long dispatch weighs more in a percentage" "$(of uneven VALUBusy)" 50
+is "both kinds of vector register count" "$(of uneven vgprs)" 96
 
 # rocprofv3: a row for each counter, a file for each pass and process.
-# long FILE PID MICROSECONDS NAME=VALUE...: two dispatches.
+# long FILE PID MICROSECONDS NAME=VALUE...: two dispatches, or those numbered $ids.
 long() {
 	mkdir -p "${1%/*}"
 	printf '%s\n' '"Node_Id","Agent_Type","Num_Xcc","Cu_Count","Device_Id","Name"' '0,"CPU",1,96,0,"EPYC"' \
 		'1,"GPU",8,304,29861,"gfx942"' >"$1_agent_info.csv"
 	{
 		echo '"Dispatch_Id","Agent_Id","Process_Id","Kernel_Name","Counter_Name","Counter_Value","Start_Timestamp","End_Timestamp"'
-		for id in 1 2; do
+		for id in ${ids:-1 2}; do
 			for counter in "${@:4}"; do
 				echo "$id,\"Agent 1\",$2,\"halo(int)\",\"${counter%=*}\",${counter#*=},${id}000000123,$((id * 10 ** 9 + 123 + $3 * 1000))"
 			done
@@ -100,6 +126,17 @@ is "ranks are combined, with their spread" \
 is "a total that only some dispatches counted is scaled, and says from what" \
 	"$(of halo WRITE_SIZE) $(of halo WRITE_SIZE counted): $(of halo WRITE_SIZE note)" \
 	"2343750 0.5: scaled: from 50% of the dispatches"
+report out/pmc_2 out/pmc_1
+is "whichever pass is given first" "$(of halo dispatches) $(of halo time) $(of halo WRITE_SIZE marks)" "4 0.008 scaled"
+long late/pmc_1/7 7 1000 SQ_WAVES=64
+ids="2 3" long late/pmc_2/9 9 1000 TCC_HIT_sum=5
+report late
+is "a pass that numbers the dispatches otherwise adds no time, and is marked" \
+	"$(of halo time) $(of halo time marks) $(of halo TCC_HIT_sum) $(of halo TCC_HIT_sum marks)" "0.002 - 10 passes-differ"
+for file in counter_collection agent_info; do
+	report -o out/pmc_2/node/9_$file.csv out
+	says "-o on the $file of a directory that is read" 1 "would overwrite"
+done
 run pmcctl report out
 like "the table names the slowest rank" "$(xargs <<<"${out//\'}")" "2 ranks spent from 2 ms .* to 6 ms \([^ ]*8_counter"
 
@@ -123,6 +160,21 @@ like "a count keeps all its 64 bits" "$out" ",once,SQ_WAVES,18446744073709551001
 report run.csv
 is "passes that were rotated are different dispatches" "$(of turns dispatches) $(of turns TCC_HIT_sum)" "2 20"
 is "a mark that is not known still marks" "$(of once Mine) $(of once Mine marks)" "7 noted"
+like "a name that is not known says that it was averaged" "$(jq -r '.[] | select(.name == "Mine").unit' <<<"$out")" average
+{
+	head -1 run.csv
+	printf '%s,0,0.1,%s,step,%s,10,,,%s,0.001,,gfx90a,104,1\n' 1 0 SQ_WAVES 5 2 0 TCC_HIT_sum 6 1 1 SQ_WAVES 5 2 1 TCC_HIT_sum 6
+} >step.csv
+report step.csv
+is "a rotation may give each process a pass of its own" "$(of step dispatches) $(of step SQ_WAVES) $(of step SQ_WAVES marks)" \
+	"4 40 scaled"
+{
+	head -1 run.csv
+	printf '%s,0,%s,,,%s,%s,,,,1,,gfx90a,104,1\n' 1 1 SQ_WAVES 30 1 2 SQ_WAVES 30 2 1 TCC_HIT_sum 4 2 2 TCC_HIT_sum 4 2 3 TCC_HIT_sum 1
+} >intervals.csv
+report intervals.csv
+is "passes over a whole run keep their totals, in however many intervals" \
+	"$(of '' SQ_WAVES) $(of '' SQ_WAVES marks) $(of '' TCC_HIT_sum) $(of '' TCC_HIT_sum marks)" "60 - 9 -"
 printf '%s\n' pass,gpu,time,dispatch,kernel,name,value,note '1,0,0.1,0,old,SQ_WAVES,5,"partition 1; blind: may miss"' \
 	1,0,0.1,0,old,TCC_HIT_sum,6,"partition 1" >old.csv
 report --arch MI300X old.csv
@@ -138,6 +190,15 @@ is "throttling is named" "$(findings scale)" "divergence=2 throttled_power=1.11 
 is "marks stay with their values" "$(of scale SQ_WAVES marks), $(of copy SQ_WAVES marks), $(of copy time marks)" \
 	"-, blind shared, shared"
 like "a blind unit is not judged" "$(of copy verdict note)" "shared.*not judged: vector ALU"
+sed '3s/estimate:GRBM_GUI_ACTIVE/blind:SQ_THREAD_CYCLES_VALU/' "$profile" >blind.csv
+report blind.csv
+is "a blind count gives no finding" "$(findings scale)" "throttled_power=1.11 vector_work=10"
+sed '2{p;s/,64638000,/,0,/;s/estimate:GRBM_GUI_ACTIVE/blind:SQ_ACTIVE_INST_VALU/}' "$profile" >blind.csv
+report blind.csv
+is "a blind dispatch does not spoil the verdict of the others" "$(of scale verdict) $(of scale vector_busy)" "compute 90"
+sed '$s/,end/failed,end/' "$profile" >failed.csv
+report failed.csv
+is "how the run ended bears on every kernel" "$(of scale time marks)" failed
 sed '1s/SQ_WAVES/sq waves/' "$profile" >renamed.csv
 report renamed.csv
 is "a mark finds its column under another spelling" "$(of copy 'sq waves' marks)" "blind shared"
@@ -165,6 +226,9 @@ is "a trace has a slice for each dispatch, in microseconds" \
 	'[["stre",1000,1000],["alu(",2500.5,1000],["stre",1000,1000],["scal",1000,16384],["scal",1000,16384],["copy",2000,16384]]'
 is "at its time, on a named track for each file" \
 	"$(jq -c '[.traceEvents[-1].ts, ([.traceEvents[] | select(.name == "process_name")] | length)]' <<<"$out")" "[10007000,2]"
+printf '%s\n' Index,KernelName,BeginNs,EndNs 0,a,1000,3000 1,b,2000,4000 2,c,3000,5000 >streams.csv
+run pmcctl report --format trace streams.csv
+is "slices that overlap have lanes of their own" "$(jq -c '[.traceEvents[] | select(.ph == "X").tid]' <<<"$out")" "[2,3,2]"
 run pmcctl report --format trace workload
 says "results with no times make no trace" 2 "no dispatch has a time"
 

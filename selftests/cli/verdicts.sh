@@ -44,6 +44,9 @@ for part in gfx908:MI100 gfx90a:MI250 gfx950:MI350X; do
 		printf '%s %.0f ' "$(of $kernel verdict)" "$(of $kernel limit_share)"; done)$err" \
 		"memory 90 compute 95 balanced 80 compute 90 "
 done
+echo "gemm matrix=90" | dispatches gfx908 >bound.csv
+report --arch MI100 bound.csv
+like "a verdict that rests on an upper bound says so" "$(of gemm verdict marks)" approximate
 report --arch MI325X all.csv
 is "a product with faster memory is further from its peak" "$(printf %.0f "$(of stream memory_busy)")" 80
 run pmcctl report --arch gfx942 --top 0 all.csv
@@ -83,6 +86,9 @@ like "a saturated unit is a limit, whatever is missing" "$(of alu verdict) $(of 
 	"^compute .*not judged: .*memory"
 like "with memory uncounted, idle units do not mean latency" "$(of stream verdict) $(of stream verdict note)" \
 	"^- .*Not judged.*memory"
+printf '%s\n' Index,KernelName,VALUBusy 0,busy,70 1,full,85 >alone.csv
+report --arch MI300X alone.csv
+is "with one side uncounted, only a saturated unit is a limit" "$(of busy verdict) $(of full verdict)" "- compute"
 without 'SQ_VALU_MFMA.*' <all.csv >less.csv
 report --arch MI300X less.csv
 like "nor do they with the matrix unit uncounted" "$(of gemm verdict) $(of gemm verdict note)" "^- .*matrix unit"
@@ -92,6 +98,7 @@ is "with no timestamps, time comes from cycles and says so" \
 	"$(of stream verdict) $(of stream time) $(of stream time marks)" "memory 0.001 approximate"
 like "unless those may be the profiler's own" "$(of tail time)$(of tail verdict) $(of tail verdict note)" \
 	"^- .*no timestamps"
+like "a share of those cycles is a lower bound" "$(of tail occupancy marks)" lower-bound
 
 printf '%s\n' Index,KernelName,TCP_TOTAL_CACHE_ACCESSES_sum,TCP_TCC_READ_REQ_sum,TCP_TCC_WRITE_REQ_sum \
 	0,half,1000,500,0 1,near,1000,1005,0 2,far,1000,2000,0 >hits.csv
