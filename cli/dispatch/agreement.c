@@ -8,7 +8,7 @@ struct amount {
 
 /* One kernel on one device. */
 struct kernel_tally {
-	struct row row;			/* only the device, the plan and the kernel */
+	struct row row;			/* the device, plan and kernel; the pid if it has but one */
 	struct amount passes[];
 };
 
@@ -26,7 +26,7 @@ static struct kernel_tally *find_tally(struct agreement *agreement, const struct
 	tally = pool_calloc(&agreement->pool, 1,
 			    sizeof(*tally) + row->plan->n_passes * sizeof(*tally->passes));
 	tally->row = (struct row){ .device = row->device, .plan = row->plan,
-				   .kernel = row->kernel };
+				   .kernel = row->kernel, .pid = row->pid };
 	*POOL_PUSH(&agreement->pool, agreement->tallies, agreement->n_tallies) = tally;
 	*slot = tally;
 	return tally;
@@ -44,10 +44,13 @@ static unsigned int model_of(const struct plan *plan, unsigned int pass)
 
 void agreement_add(struct agreement *agreement, struct row *row)
 {
-	struct amount *passes = find_tally(agreement, row)->passes;
+	struct kernel_tally *tally = find_tally(agreement, row);
+	struct amount *passes = tally->passes;
 	const struct amount *model = &passes[model_of(row->plan, row->pass)];
 	struct amount *ours = &passes[row->pass];
 
+	if (tally->row.pid != row->pid)
+		tally->row.pid = 0;
 	ours->dispatches++;
 	ours->work_items += row->dispatch->grid;
 	if (!agreement->rotates &&

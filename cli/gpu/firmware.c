@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "firmware.h"
 #include "lib/clock.h"
+#include "lib/file.h"
 
+#define ATTRIBUTE		"/sys/bus/pci/devices/%s/%s"
 #define JOULES_PER_COUNT	(1.0 / 65536)
 #define TICKS_PER_SECOND	1000
 /* An MI100 keeps 32 bits of energy, and draws well under this. */
@@ -243,27 +243,11 @@ void firmware_take(struct firmware *firmware, const void *table, size_t size)
 }
 
 /* Gives the size, or -1.  Text comes with a NUL behind it. */
-static ssize_t read_attribute(const char *address, const char *name, char *buffer, size_t size)
-{
-	char path[96];
-	ssize_t n = -1;
-	int fd;
-
-	snprintf(path, sizeof(path), "/sys/bus/pci/devices/%s/%s", address, name);
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd >= 0) {
-		n = read(fd, buffer, size - 1);
-		close(fd);
-	}
-	buffer[MAX(n, 0)] = '\0';
-	return n;
-}
-
 static bool attribute_starts(const char *address, const char *name, const char *start)
 {
 	char text[32];
 
-	read_attribute(address, name, text, sizeof(text));
+	file_read(text, sizeof(text), ATTRIBUTE, address, name);
 	return !strncmp(text, start, strlen(start));
 }
 
@@ -271,7 +255,7 @@ static long attribute_number(const char *address, const char *name)
 {
 	char text[32];
 
-	read_attribute(address, name, text, sizeof(text));
+	file_read(text, sizeof(text), ATTRIBUTE, address, name);
 	return strtol(text, NULL, 0);
 }
 
@@ -309,7 +293,7 @@ void firmware_update(struct firmware *firmware, bool kept_awake)
 	if (!kept_awake && is_too_soon(firmware))
 		return;
 
-	size = read_attribute(firmware->address, "gpu_metrics", table, sizeof(table));
+	size = file_read(table, sizeof(table), ATTRIBUTE, firmware->address, "gpu_metrics");
 	if (size > 0)
 		firmware_take(firmware, table, size);
 	else

@@ -30,10 +30,15 @@ static int records_put(struct row_sink *sink, const struct row *row)
 	return output_flush(records->output);
 }
 
-/* Rows that have been written cannot be marked, so the kernel gets one more, with no values. */
+/*
+ * Rows that have been written cannot be marked, so the kernel gets one more, with no values.
+ * A rotation needs one only over several processes, whose rows look like those of several runs.
+ */
 static int records_mark(struct row_sink *sink, const struct row *row)
 {
-	return row->reading.marks.flags & (MARK_PASSES_DIFFER | MARK_UNFINISHED | MARK_UNSEEN) ?
+	__u32 late = MARK_PASSES_DIFFER | MARK_UNFINISHED | MARK_UNSEEN;
+
+	return row->reading.marks.flags & (late | (row->pid ? 0 : MARK_ROTATED)) ?
 	       records_put(sink, row) : 0;
 }
 

@@ -79,4 +79,9 @@ is "two child processes take turns" \
 	"$err$(columns pid SQ_WAVES <out.csv | sort | uniq -c | awk '{ print $1, $3 }' | sort | xargs)" \
 	"10 2 10 5"
 
+spec 'pmc: SQ_WAVES' 'pmc: TCC_WRITE_sum'
+pmcctl run -i spec.txt --rotate -o rows.csv -- sh -c 'aqlwork run=plain; aqlwork run=plain' 2>/dev/null
+is "a rotation over two processes does not read as two runs of one" \
+	"$(pmcctl report --format csv rows.csv | columns name value | grep '^dispatches')" "dispatches 2"
+
 tap_done

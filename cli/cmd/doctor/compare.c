@@ -92,9 +92,11 @@ static int read_and_remove(const char *path, const struct stat *status, int type
 static bool run_tool(struct doctor *d, const char *tool)
 {
 	char *directory = xasprintf("%s/pmcctl-doctor.XXXXXX", getenv("TMPDIR") ?: "/tmp");
+	/* A Radeon has no TCC, and one unknown name would cost the other comparisons. */
+	const char *last = d->compared[COMPARED_REQUESTS] ? their_names[COMPARED_REQUESTS] : NULL;
 	const char * const prefix[] = {
-		tool, "--pmc", their_names[0], their_names[1], their_names[2],
-		"--output-format", "csv", "-d", directory, "--", NULL,
+		tool, "--output-format", "csv", "-d", directory, "--pmc", their_names[0],
+		their_names[1], last ?: "--", last ? "--" : NULL, NULL,
 	};
 	bool ran = false;
 
