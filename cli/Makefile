@@ -55,8 +55,9 @@ install: install-pmcctl
 install-pmcctl: $(OUT)/pmcctl
 	install -D -m 755 $< $(DESTDIR)$(BINDIR)/pmcctl
 
+# Given many files at once, sparse loses track of the directory that a header is in.
 sparse:
-	sparse -Wsparse-error $(cli-cppflags) $(CPPFLAGS) cmd/main.c $(lib-srcs)
+	echo cmd/main.c $(lib-srcs) | xargs -n 1 sparse -Wsparse-error $(cli-cppflags) $(CPPFLAGS)
 
 -include $(wildcard $(OUT)/*.d $(OUT)/*/*.d $(OUT)/*/*/*.d)
 

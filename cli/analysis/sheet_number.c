@@ -14,15 +14,15 @@
 /* Far above any count or time, and low enough that no sum or product overflows. */
 #define MAX_VALUE	1e30L
 
-/* Copies @cell without the blanks and apostrophes that may group its digits. */
+/* Copies @cell without the blanks and apostrophes, in ASCII or UTF-8, that group its digits. */
 static bool strip(const char *cell, char text[MAX_LENGTH])
 {
 	size_t len = 0;
 
 	while (*cell && len < MAX_LENGTH - 1)
 		if (!text_skip(&cell, " ") && !text_skip(&cell, "'") &&
-		    !text_skip(&cell, "\u00a0") && !text_skip(&cell, "\u202f") &&
-		    !text_skip(&cell, "\u2019"))
+		    !text_skip(&cell, "\xc2\xa0") && !text_skip(&cell, "\xe2\x80\xaf") &&
+		    !text_skip(&cell, "\xe2\x80\x99"))
 			text[len++] = *cell++;
 	text[len] = '\0';
 	return !*cell;

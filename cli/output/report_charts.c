@@ -25,7 +25,7 @@ static void put_bar(FILE *file, const struct table_style *style, const char *lab
 	for (unsigned int i = 0; i < BAR_WIDTH; i++) {
 		bool full = i + 0.5 <= filled;
 
-		fputs(style->unicode ? full ? "\u2588" : "\u00b7" : full ? "#" : ".", file);
+		fputs(style->unicode ? full ? "█" : "·" : full ? "#" : ".", file);
 	}
 	fprintf(file, " %6s%s%s\n", report_figure(share, "percent", true).text,
 		is_limit ? "  <- limit" : "", is_limit && style->color ? "\033[m" : "");
@@ -133,22 +133,22 @@ static void put_plot(FILE *file, const struct table_style *style, const struct r
 		int drawn = 0;
 
 		fprintf(file, "     %12s %s", row % 4 ? "" : report_value(rate, rate_unit).text,
-			style->unicode ? "\u2502" : "|");
+			style->unicode ? "│" : "|");
 		for (int column = 0; column < PLOT_COLUMNS; column++) {
 			bool is_kernel = row == kernel_row && column == kernel_column;
 
 			if (!is_kernel && plot_row(-plot_decades(column)) != row)
 				continue;
 			fprintf(file, "%*s%s", column - drawn, "", is_kernel ? "@" :
-				style->unicode ? "\u00b7" : ".");
+				style->unicode ? "·" : ".");
 			drawn = column + 1;
 		}
 		fputc('\n', file);
 	}
 
-	fprintf(file, "%18s%s", "", style->unicode ? "\u2514" : "+");
+	fprintf(file, "%18s%s", "", style->unicode ? "└" : "+");
 	for (int column = 0; column < PLOT_COLUMNS; column++)
-		fputs(style->unicode ? "\u2500" : "-", file);
+		fputs(style->unicode ? "─" : "-", file);
 	for (int decade = -PLOT_LEFT, len = 0; decade <= PLOT_RIGHT; decade++)
 		len += sprintf(ticks + len, "%*s%s", MAX(plot_column(decade) - len, 0), "",
 			       number_short(ridge * pow(10, decade), text));
