@@ -77,6 +77,8 @@ before=$(($(nanoseconds counted_seconds_total group=tcc) + $(nanoseconds counted
 settle
 check "beside a client with one L2 slot, half of the L2's series go on" test $before -lt \
 	$(($(nanoseconds counted_seconds_total group=tcc) + $(nanoseconds counted_seconds_total group=tcc-2)))
+is "the two events of the busy rule share a group" \
+	"$(value grbm_count_total group=grbm | wc -w) $(value grbm_gui_active_total group=grbm | wc -w)" "1 1"
 is "each pair is a group" "$(value tcc_hit_total group=tcc | wc -w) $(value tcc_miss_total group=tcc | wc -w) \
 $(value tcc_ea0_rdreq_total group=tcc-2 | wc -w) $(value tcc_ea0_wrreq_total group=tcc-2 | wc -w)" "1 1 1 1"
 stop $!

@@ -6,6 +6,8 @@
 #include "series.h"
 
 #define PAIRED_SLOTS	4
+/* A group is left out as a whole for any of these, so events that differ in them are kept apart. */
+#define GROUP_FLAGS	(PLAN_GATED | PLAN_KFD_ONLY | PLAN_NEEDS_PACKET | PLAN_LEVEL)
 
 struct builder {
 	struct pool *pool;
@@ -85,6 +87,7 @@ static struct series_group *series_group_for(struct builder *b, const struct pla
 {
 	struct series_group *group, *current = NULL;
 	unsigned int siblings = 0, pair = series_pair(b, event);
+	unsigned int flags = event->flags & GROUP_FLAGS;
 
 	for (unsigned int i = 0; i < b->n_groups; i++) {
 		group = &b->groups[i];
@@ -93,7 +96,7 @@ static struct series_group *series_group_for(struct builder *b, const struct pla
 		for (unsigned int j = 0; j < group->n_series; j++)
 			if (series_counter(&group->series[j].event) == series_counter(event))
 				return group;
-		if (group->pass == b->pass && group->pair == pair && group->flags == event->flags)
+		if (group->pass == b->pass && group->pair == pair && group->flags == flags)
 			current = group;
 		siblings++;
 	}
@@ -106,7 +109,7 @@ static struct series_group *series_group_for(struct builder *b, const struct pla
 	group->pass = b->pass;
 	group->pair = pair;
 	group->block = event->block->id;
-	group->flags = event->flags;
+	group->flags = flags;
 	return group;
 }
 
