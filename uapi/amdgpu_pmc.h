@@ -71,7 +71,7 @@
  *	amdgpu is not bound to the GPU.
  * EIO
  *	The GPU did not wake from runtime suspend.
- * EOPNOTSUPP
+ * EREMOTEIO
  *	The GPU, or this block of it, has failed the module's self-test.  GET_GPU
  *	and the kernel's log say how.
  * EACCES

@@ -191,7 +191,7 @@ int explain_open(struct netlink *netlink, const struct gpu *gpu, int err, unsign
 		diag_error("GPU %u would have more than %d events open", gpu->number,
 			   AMDGPU_PMC_MAX_EVENTS);
 		return diag_hint("count fewer instances; \"pmcctl status\" shows the other clients");
-	case EOPNOTSUPP:
+	case EREMOTEIO:
 		return explain_failed_test(netlink, gpu);
 	case ENODEV:
 		return diag_error("cannot count GPU %u (%s): amdgpu is no longer bound to it",

@@ -344,11 +344,11 @@ static u32 test_cpu(struct pmc_hw *hw, struct test *test)
 	return gap;
 }
 
-/* Tell the log only what is new. */
+/* Tell the log only what is new.  perf sends its user there to look for the word "perf". */
 static void set_reason(struct pmc_hw *hw, const char *reason)
 {
 	if (reason[0] && strcmp(reason, hw->selftest.reason))
-		pr_warn("%s: GPU %u %s\n", hw->address, hw->id, reason);
+		pr_warn("%s: perf events: GPU %u %s\n", hw->address, hw->id, reason);
 	strscpy(hw->selftest.reason, reason, sizeof(hw->selftest.reason));
 }
 

@@ -393,8 +393,9 @@ int pmc_sched_wake(struct pmc_sched *sched)
 }
 
 /*
- * Returns -EOPNOTSUPP if the GPU, which is awake, has failed its self-test for
+ * Returns -EREMOTEIO if the GPU, which is awake, has failed its self-test for
  * @claim's block.  One that cannot be tested now will be before it counts.
+ * -EOPNOTSUPP would not do: Debian's perf 6.12 tries again for ever after that.
  */
 int pmc_sched_admit(struct pmc_sched *sched, const struct pmc_claim *claim)
 {
@@ -404,7 +405,7 @@ int pmc_sched_admit(struct pmc_sched *sched, const struct pmc_claim *claim)
 		if (may_reprogram(sched, NULL))
 			pmc_hw_test(sched->hw);
 	}
-	return pmc_hw_can_count(sched->hw, claim->counters.desc) ? 0 : -EOPNOTSUPP;
+	return pmc_hw_can_count(sched->hw, claim->counters.desc) ? 0 : -EREMOTEIO;
 }
 
 /* After the last group, or before unbind.  Leaves no timer, thread or power reference. */

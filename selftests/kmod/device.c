@@ -101,7 +101,7 @@ TEST_F(reset, has_the_whole_chip_tested_again)
 	client_close(c);
 	board_set(rig.board, "dead_xccs", 1 << (rig.info->xccs - 1));
 	ASSERT_EQ(0, amdgpu_reset(rig.info->address));
-	EXPECT_EQ(-EOPNOTSUPP, client_add(c, ONE("TCC", plain(0), 0)));
+	EXPECT_EQ(-EREMOTEIO, client_add(c, ONE("TCC", plain(0), 0)));
 }
 
 RIG_FIXTURE(partition);

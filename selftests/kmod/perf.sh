@@ -167,4 +167,11 @@ is "samples of a software leader add up to the work" \
 	"$(echo "$out" | awk '/amdgpu/ { sum += $1 } END { print sum }')" \
 	"$(gpuwork expect TCC $miss 1 10)"
 
+gpuwork set dead_xccs=1
+run timeout 120 perf stat -x';' -e amdgpu_tcc_0/miss_sum/ gpuwork
+like "a GPU that fails its self-test is refused, and perf ends" "$err" 'Remote I/O error|<not supported>'
+gpuwork defaults
+stat -e amdgpu_tcc_0/miss_sum/ true
+like "it counts again once it is well" "$err" '^[0-9]+  100.00$'
+
 tap_done

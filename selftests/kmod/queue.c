@@ -67,7 +67,7 @@ TEST_F(queue, a_close_does_not_wait_for_it_and_the_next_open_is_refused)
 
 	board_set(rig.board, "queue_stalls", 1);
 	client_close(c);
-	EXPECT_EQ(-EOPNOTSUPP, client_add(c, ONE("TCC", plain(0), 0)));
+	EXPECT_EQ(-EREMOTEIO, client_add(c, ONE("TCC", plain(0), 0)));
 
 	board_set(rig.board, "queue_stalls", 0);
 	COUNTING_CLIENT(later, variant->flags, 0);

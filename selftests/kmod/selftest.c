@@ -114,8 +114,8 @@ TEST_F(selftest, a_gpu_that_no_path_starts_is_refused_and_left_as_found)
 	int log = kmsg_open();
 
 	board_set(rig.board, "stuck_clocks", 1);
-	EXPECT_EQ(-EOPNOTSUPP, try_open("TCC"));
-	EXPECT_EQ(-EOPNOTSUPP, try_open("SQ"));
+	EXPECT_EQ(-EREMOTEIO, try_open("TCC"));
+	EXPECT_EQ(-EREMOTEIO, try_open("SQ"));
 	EXPECT_NE(NULL, strstr(described().self_test, "grbm on XCC 0 does not count"));
 	EXPECT_EQ(1, kmsg_count(log, rig.info->address, "failed its self-test"));
 	EXPECT_TRUE(left_alone(clock));
@@ -138,14 +138,14 @@ TEST_F(selftest, one_dead_xcc_gives_no_unmarked_total)
 		EXPECT_TRUE(client_stalls(c));
 		client_close(c);
 	}
-	EXPECT_EQ(-EOPNOTSUPP, try_open("TCC"));
+	EXPECT_EQ(-EREMOTEIO, try_open("TCC"));
 }
 
 TEST_F(selftest, a_block_that_cannot_be_steered_is_refused_alone)
 {
 	board_fault_block(rig.board, "TD");
 	board_set(rig.board, "same_instances", 1);
-	EXPECT_EQ(-EOPNOTSUPP, try_open("TD"));
+	EXPECT_EQ(-EREMOTEIO, try_open("TD"));
 	EXPECT_NE(NULL, strstr(described().self_test, "td on XCC 0"));
 	COUNTING_CLIENT(c, 0, 0);
 }
@@ -171,7 +171,7 @@ TEST_F(selftest, steering_is_tested_even_if_selects_do_not_read_back)
 {
 	board_set(rig.board, "readback", 0);
 	board_set(rig.board, "same_instances", 1);
-	EXPECT_EQ(-EOPNOTSUPP, try_open("TA"));
+	EXPECT_EQ(-EREMOTEIO, try_open("TA"));
 }
 
 TEST_F(selftest, a_slot_that_has_never_counted_gives_no_unmarked_zero)
@@ -179,7 +179,7 @@ TEST_F(selftest, a_slot_that_has_never_counted_gives_no_unmarked_zero)
 	struct client *c = client_new(&rig, CLIENT_ON_REQUEST);
 
 	board_set(rig.board, "minor_blocks", 0);
-	EXPECT_EQ(-EOPNOTSUPP, try_open("TCA"));
+	EXPECT_EQ(-EREMOTEIO, try_open("TCA"));
 	ASSERT_EQ(0, client_add_sums(c, "SPI", 0, 6));
 	ASSERT_EQ(0, client_start(c));
 	board_work(rig.board, UNITS);
@@ -197,7 +197,7 @@ TEST_F(selftest, a_leader_shows_the_gap_of_an_unproven_member)
 	struct client *c = client_new(&rig, 0);
 
 	board_set(rig.board, "minor_blocks", 0);
-	EXPECT_EQ(-EOPNOTSUPP, try_open("TCA"));
+	EXPECT_EQ(-EREMOTEIO, try_open("TCA"));
 	ASSERT_EQ(0, client_add_sums(c, "SPI", 0, 6));
 	ASSERT_EQ(0, client_start(c));
 	board_work(rig.board, UNITS);

@@ -124,7 +124,7 @@ static unsigned int refused_for(const char *name, const char *reason)
 	board_set(rig.board, name, 0);
 	err = module_reload(&rig, "") ?: try_open();
 	board_set(rig.board, name, 1);
-	if (err != -EOPNOTSUPP || module_reload(&rig, ""))
+	if (err != -EREMOTEIO || module_reload(&rig, ""))
 		return 0;
 	return kmsg_count(log, "amdgpu_pmc", reason);
 }

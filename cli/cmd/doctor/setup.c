@@ -122,7 +122,7 @@ static bool check_permission(struct doctor *d, const struct doctor_gpu *g)
 	group_close(group);
 
 	/* Only a caller with permission gets as far as the self-test, whose check comes later. */
-	if (!err || err == -EOPNOTSUPP) {
+	if (!err || err == -EREMOTEIO) {
 		report(d, NULL, VERDICT_OK, "permission", "may count; perf_event_paranoid is %d", level);
 		return true;
 	}

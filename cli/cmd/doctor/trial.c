@@ -37,7 +37,7 @@ void trial_open(struct trial *t, struct doctor_gpu *gpu, const char *names)
 	t->reading.counts = xcalloc(t->pass.n_events + 1, sizeof(*t->reading.counts));
 	err = group_open(&t->group, gpu->gpu, t->pass.events, t->pass.n_events,
 			 AMDGPU_PMC_CLASS_PINNED);
-	if (err == -EOPNOTSUPP)
+	if (err == -EREMOTEIO)
 		t->trouble = "it needs a block that has failed the self-test";
 	else if (err)
 		t->trouble = err == -EBUSY ? "another client holds the slots" : strerror(-err);
