@@ -73,7 +73,8 @@
  *	The GPU did not wake from runtime suspend.
  * EREMOTEIO
  *	The GPU, or this block of it, has failed the module's self-test.  GET_GPU
- *	and the kernel's log say how.
+ *	and the kernel's log say how.  On a machine with several GPUs, only an
+ *	on_request event is refused; any other is taken, and covers no time.
  * EACCES
  *	The caller may not open CPU-wide events.
  *

@@ -114,6 +114,17 @@ static int check_joining(const struct pmc_perf_group *group, const struct perf_e
 	return group->baseline_at ? -EBUSY : 0;
 }
 
+/*
+ * perf 7.3 leaves a GPU that refuses out of a total over all GPUs, and shows the rest at 100%.
+ * So where there are several, one that has failed its self-test takes the event and covers no time.
+ */
+static int admit(struct pmc_gpu *gpu, struct pmc_event *event)
+{
+	int err = pmc_sched_admit(&gpu->sched, &event->claim);
+
+	return !event->group->base.on_request && xa_load(&pmc_gpus, 1) ? 0 : err;
+}
+
 static int open_event(struct pmc_gpu *gpu, struct pmc_event *event, int via)
 {
 	struct pmc_perf_group *group;
@@ -146,7 +157,7 @@ static int open_event(struct pmc_gpu *gpu, struct pmc_event *event, int via)
 	event->group = group;
 	pmc_group_add(&group->base, &event->claim);
 	err = pmc_group_check(&group->base, &event->claim) ?: pmc_sched_wake(&gpu->sched) ?:
-	      pmc_sched_admit(&gpu->sched, &event->claim);
+	      admit(gpu, event);
 	if (err) {
 		unlink_event(event);
 		if (!pmc_sched_has_groups(&gpu->sched))

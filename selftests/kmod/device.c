@@ -95,7 +95,7 @@ TEST_F(reset, is_marked_and_counting_resumes)
 
 TEST_F(reset, has_the_whole_chip_tested_again)
 {
-	struct client *c = client_simple(&rig, 0, 0);
+	struct client *c = client_simple(&rig, CLIENT_ON_REQUEST, 0);
 
 	ASSERT_NE(NULL, c);
 	client_close(c);

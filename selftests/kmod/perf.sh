@@ -168,8 +168,12 @@ is "samples of a software leader add up to the work" \
 	"$(gpuwork expect TCC $miss 1 10)"
 
 gpuwork set dead_xccs=1
-run timeout 120 perf stat -x';' -e amdgpu_tcc_0/miss_sum/ gpuwork
-like "a GPU that fails its self-test is refused, and perf ends" "$err" 'Remote I/O error|<not supported>'
+run timeout 120 perf stat -x';' -e amdgpu_tcc/miss_sum/ gpuwork -g all
+if [ -e /sys$pmus/amdgpu_tcc_1 ]; then
+	like "a total with a GPU that fails its self-test is marked" "$err" ';[1-9][0-9]\.[0-9]+;'
+else
+	like "a GPU that fails it is refused, and perf ends" "$err" 'Remote I/O error|<not supported>'
+fi
 gpuwork defaults
 stat -e amdgpu_tcc_0/miss_sum/ true
 like "it counts again once it is well" "$err" '^[0-9]+  100.00$'

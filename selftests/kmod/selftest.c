@@ -15,7 +15,7 @@ static struct gpu_info described(void)
 
 static int try_open(const char *block)
 {
-	struct client *c = client_new(&rig, 0);
+	struct client *c = client_new(&rig, CLIENT_ON_REQUEST);
 	int err = client_add(c, SUM(block, plain(0)));
 
 	client_close(c);

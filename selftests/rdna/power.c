@@ -9,7 +9,7 @@
 
 static int try_open(void)
 {
-	struct client *c = client_new(&rig, 0);
+	struct client *c = client_new(&rig, CLIENT_ON_REQUEST);
 	int err = client_add(c, SUM("GL2C", plain(0)));
 
 	client_close(c);
