@@ -64,9 +64,13 @@ judge() {
 }
 
 by_perf() {
-	perf stat -x';' "${events[@]}" -- "$@" 2>&1 | tee "$scratch/perf" | awk -F';' '
-		/^[^;]*;[^;]*;amdgpu/ { print $1, ($1 ~ /^</ || $5 != "100.00" ? "marked" : "") }' |
-		judge perf
+	timeout 300 perf stat -x';' "${events[@]}" -- "$@" &>"$scratch/perf"
+	if grep -q 'Remote I/O error' "$scratch/perf"; then
+		echo refused
+		return
+	fi
+	awk -F';' '/^[^;]*;[^;]*;amdgpu/ { print $1, ($1 ~ /^</ || $5 != "100.00" ? "marked" : "") }' \
+		"$scratch/perf" | judge perf
 }
 
 by_pmcctl() {
