@@ -136,8 +136,9 @@ for event in 4 6 7 8 9 10; do
 done
 # The command works until the module has written selects several times over.
 # shellcheck disable=SC2016,SC2086 # The inner shell expands it; $six is a list.
-stat -v $six sh -c 'until=$(($(gpuwork stat clears) + 8 * 2 * $(gpuwork info xccs)))
-	while [ "$(gpuwork stat clears)" -lt $until ]; do gpuwork 1 --repeat 10 --every 10; done'
+stat -v $six sh -c 'turns() { pmcctl status --gpu 0 --stats | awk "/selects were written/ { print \$1 }"; }
+	until=$(($(turns) + 8))
+	while [ "$(turns)" -lt $until ]; do gpuwork 1 --repeat 30 --every 10; done'
 n=0
 for event in 4 6 7 8 9 10; do
 	# With -v, perf also prints "NAME: scaled enabled running".
