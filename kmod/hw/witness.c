@@ -229,6 +229,19 @@ static u32 demand_evidence(struct pmc_hw *hw, unsigned long xccs, u64 *stamps)
 	return 0;
 }
 
+/*
+ * A self-test that saw no clock run could not tell an idle GPU from a latch that shows too late.
+ * With the second, the clock first moves between two latches, and every read would be one behind.
+ */
+static u32 rule_out_late_latch(struct pmc_hw *hw, unsigned long xccs)
+{
+	unsigned long before = never_moved(hw, xccs), after = before;
+
+	if (!hw->witness.desc || (hw->findings.features & AMDGPU_PMC_FEATURE_COUNTS))
+		return 0;
+	return look(hw, &after) ?: after != before ? AMDGPU_PMC_GAP_FAULT : 0;
+}
+
 /**
  * pmc_witness_latch() - latch the counters, and see that it took effect
  * @hw: counting, in a burst
@@ -242,7 +255,7 @@ u32 pmc_witness_latch(struct pmc_hw *hw, unsigned long xccs)
 	unsigned int xcc;
 	u32 gap;
 
-	gap = pmc_owner_check(hw, xccs, 0);
+	gap = pmc_owner_check(hw, xccs, 0) ?: rule_out_late_latch(hw, xccs);
 	if (gap)
 		return gap;
 

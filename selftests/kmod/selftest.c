@@ -302,12 +302,14 @@ TEST_F(witness, what_a_sleeping_gpu_reads_as_is_no_count_and_no_baseline)
 TEST_F(witness, a_narrow_counter_that_goes_right_round_is_marked)
 {
 	COUNTING_CLIENT(c, variant->flags, 0);
-	uint64_t latches;
+	uint64_t latches, wakeups = STAT(WAKEUPS);
 
 	board_set(rig.board, "width", 32);
 	board_leap(rig.board, 1ull << 31);
 	latches = board_stat(rig.board, "latches") + rig.info->xccs;
 	ASSERT_TRUE(wait_until(board_stat(rig.board, "latches") >= latches));
+	/* The worker wakes ten times a second, and would read any counter after thirty. */
+	EXPECT_GT(wakeups + 100, STAT(WAKEUPS));
 	board_leap(rig.board, 1ull << 31);
 	board_work(rig.board, UNITS);
 	ASSERT_EQ(0, client_read(c));

@@ -81,7 +81,7 @@ by_pmcctl() {
 		awk -F, 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
 			 { print ($at["value"] == "" ? "-" : $at["value"]), $at["note"] }' \
 			"$scratch/csv" | judge pmcctl
-	elif grep -q 'self-test' "$scratch/why"; then
+	elif grep -q 'its counts would be wrong' "$scratch/why"; then
 		echo refused
 	else
 		echo "pmcctl failed: $(<"$scratch/why")"

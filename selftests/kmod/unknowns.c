@@ -204,7 +204,7 @@ TEST_F(unknown, an_index_that_firmware_moves_gives_no_wrong_count)
 	for (int i = 0; i < 10; i++) {
 		board_work(rig.board, UNITS);
 		ASSERT_EQ(0, client_read(c));
-		EXPECT_TRUE(client_exact_or_marked(c, UNITS));
+		EXPECT_TRUE(client_exact(c, UNITS));
 	}
 	EXPECT_TRUE(features() & AMDGPU_PMC_FEATURE_SHARED_INDEX);
 }

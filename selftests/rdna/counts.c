@@ -106,6 +106,25 @@ TEST_F(channels, total_is_exact_however_they_are_numbered)
 	}
 }
 
+PARTS_FIXTURE(latch);
+PART(latch, navi31, "navi31");
+
+/* With no queue to give the GPU work through, the self-test takes this for an idle one. */
+TEST_F(latch, that_shows_too_late_gives_no_unmarked_count)
+{
+	struct client *c = client_new(&rig, 0);
+
+	board_set(rig.board, "latch_delay_us", 100000);
+	ASSERT_EQ(0, client_add(c, SUM("GL2C", GL2C_REQ)));
+	ASSERT_EQ(0, client_start(c));
+	for (int i = 0; i < 4; i++) {
+		sleep_ms(150);
+		board_work(rig.board, UNITS + i);
+		ASSERT_EQ(0, client_read(c));
+		EXPECT_EQ(0, c->covered);
+	}
+}
+
 PARTS_FIXTURE(sq);
 PART(sq, navi31_harvested, "navi31-harvested");
 PART(sq, navi48, "navi48");

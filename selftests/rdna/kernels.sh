@@ -4,6 +4,7 @@
 # shellcheck source=selftests/rocm/lib.sh
 cd "$TOP/selftests/rocm" && . ./lib.sh
 
+gpuwork -g all defaults
 for gpu; do
 	work=(env "ROCR_VISIBLE_DEVICES=$gpu" aqlwork run=plain:7:2)
 
