@@ -18,5 +18,5 @@ mkdir -p "$build"
 
 cc -std=gnu11 -D_GNU_SOURCE -g -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-I"$TOP/cli" -I"$build" -isystem "$linux/tools/testing/selftests" -o "$build/firmware" \
-	firmware.c "$TOP/cli/gpu/firmware.c" "$TOP/cli/gpu/gpu_metrics.c" -lm
+	firmware.c "$TOP/cli/gpu/firmware.c" "$TOP/cli/gpu/gpu_metrics.c" "$TOP/cli/lib/file.c" -lm
 exec "$build/firmware"
