@@ -26,7 +26,7 @@ static struct kernel_tally *find_tally(struct agreement *agreement, const struct
 	tally = pool_calloc(&agreement->pool, 1,
 			    sizeof(*tally) + row->plan->n_passes * sizeof(*tally->passes));
 	tally->row = (struct row){ .device = row->device, .plan = row->plan,
-				   .kernel = row->kernel, .pid = row->pid };
+				   .kernel = row->kernel };
 	*POOL_PUSH(&agreement->pool, agreement->tallies, agreement->n_tallies) = tally;
 	*slot = tally;
 	return tally;
@@ -42,22 +42,6 @@ static unsigned int model_of(const struct plan *plan, unsigned int pass)
 	return model;
 }
 
-void agreement_add(struct agreement *agreement, struct row *row)
-{
-	struct kernel_tally *tally = find_tally(agreement, row);
-	struct amount *passes = tally->passes;
-	const struct amount *model = &passes[model_of(row->plan, row->pass)];
-	struct amount *ours = &passes[row->pass];
-
-	if (tally->row.pid != row->pid)
-		tally->row.pid = 0;
-	ours->dispatches++;
-	ours->work_items += row->dispatch->grid;
-	if (!agreement->rotates &&
-	    (ours->dispatches > model->dispatches || ours->work_items > model->work_items))
-		row->reading.marks.flags |= MARK_PASSES_DIFFER;
-}
-
 static __u64 count_dispatches(const struct kernel_tally *tally)
 {
 	__u64 n = 0;
@@ -65,6 +49,21 @@ static __u64 count_dispatches(const struct kernel_tally *tally)
 	for (unsigned int pass = 0; pass < tally->row.plan->n_passes; pass++)
 		n += tally->passes[pass].dispatches;
 	return n;
+}
+
+void agreement_add(struct agreement *agreement, struct row *row)
+{
+	struct kernel_tally *tally = find_tally(agreement, row);
+	struct amount *passes = tally->passes;
+	const struct amount *model = &passes[model_of(row->plan, row->pass)];
+	struct amount *ours = &passes[row->pass];
+
+	tally->row.pid = !count_dispatches(tally) || tally->row.pid == row->pid ? row->pid : 0;
+	ours->dispatches++;
+	ours->work_items += row->dispatch->grid;
+	if (!agreement->rotates &&
+	    (ours->dispatches > model->dispatches || ours->work_items > model->work_items))
+		row->reading.marks.flags |= MARK_PASSES_DIFFER;
 }
 
 unsigned int agreement_next_pass(struct agreement *agreement, const struct row *row)
