@@ -95,16 +95,19 @@ TEST_F(file, csv_gives_a_spreadsheet_no_formula)
 	EXPECT_HAS(through("cat", self->path), ",7,\"'=1+1\",");
 }
 
+/* From version 1.7 jq prints a number as it was written, unless it has computed with it. */
+#define JQ_BY_VALUE	"jq -c '(.. | numbers) += 0 | "
+
 TEST_F(file, json_reads_back_in_jq)
 {
 	write_records(OUTPUT_JSON, self->path, "a\"\\\n\x1b é\xff");
 	EXPECT_STREQ("a\"\\\n\x1b é\ufffd", through("jq -j '.[0].kernel'", self->path));
 	EXPECT_STREQ("[1,0,0.25,7,\"" NOTES "\"]\n",
-		     through("jq -c '.[0] | [.pass, .gpu, .time, .dispatch, .note]'", self->path));
+		     through(JQ_BY_VALUE ".[0] | [.pass, .gpu, .time, .dispatch, .note]'", self->path));
 	EXPECT_STREQ("[null,null,null,null,null,\"Rate\",null,\"not available\"]\n",
 		     through("jq -c '[.[2][]][:8]'", self->path));
 	EXPECT_STREQ("[null,42,1e-05,4096,64,1,\"KiB\",\"interrupted blind\"]\n",
-		     through("jq -c '[.[0][]][8:16]'", self->path));
+		     through(JQ_BY_VALUE "[.[0][]][8:16]'", self->path));
 	EXPECT_HAS(through("cat", self->path), "\"value\":18446744073709551615,");
 }
 

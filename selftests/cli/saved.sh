@@ -222,10 +222,10 @@ says "a later format is refused" 2 'later.csv:2: this profile has format "2"'
 
 run pmcctl report --format trace wide.csv "$profile"
 is "a trace has a slice for each dispatch, in microseconds" \
-	"$(jq -c '[.traceEvents[] | select(.ph == "X") | [.name[:4], .dur, .args.SQ_WAVES]]' <<<"$out")" \
+	"$(jq -c '(.. | numbers) += 0 | [.traceEvents[] | select(.ph == "X") | [.name[:4], .dur, .args.SQ_WAVES]]' <<<"$out")" \
 	'[["stre",1000,1000],["alu(",2500.5,1000],["stre",1000,1000],["scal",1000,16384],["scal",1000,16384],["copy",2000,16384]]'
 is "at its time, on a named track for each file" \
-	"$(jq -c '[.traceEvents[-1].ts, ([.traceEvents[] | select(.name == "process_name")] | length)]' <<<"$out")" "[10007000,2]"
+	"$(jq -c '[.traceEvents[-1].ts + 0, ([.traceEvents[] | select(.name == "process_name")] | length)]' <<<"$out")" "[10007000,2]"
 printf '%s\n' Index,KernelName,BeginNs,EndNs 0,a,1000,3000 1,b,2000,4000 2,c,3000,5000 >streams.csv
 run pmcctl report --format trace streams.csv
 is "slices that overlap have lanes of their own" "$(jq -c '[.traceEvents[] | select(.ph == "X").tid]' <<<"$out")" "[2,3,2]"

@@ -6,6 +6,9 @@
 
 extract=$O/kmod/layout/extract
 cd "$scratch" || exit
+# The kernel may name a compiler that this release of Debian lacks.
+MAKEFLAGS="-- $(xargs <"$KROOT/make-flags")"
+export MAKEFLAGS
 
 generate() {
 	run "$TOP/kmod/layout/generate" "$extract" "$@"
