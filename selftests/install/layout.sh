@@ -7,7 +7,7 @@
 extract=$O/kmod/layout/extract
 cd "$scratch" || exit
 # The kernel may name a compiler that this release of Debian lacks.
-MAKEFLAGS="-- $(xargs <"$KROOT/make-flags")"
+MAKEFLAGS="-- $(grep -o "CC=[^ ]*" "$KROOT/make-flags")"
 export MAKEFLAGS
 
 generate() {
