@@ -42,7 +42,7 @@ cp -r source built
 (unset TMPDIR && cd built && ./pre-build && make KERNELVER="$KVER") &>log || { cat log; exit 1; }
 cp built/amd/amdgpu/amdgpu.ko dwarf.ko
 cp dwarf.ko btf.ko
-pahole -J --btf_base "$KDIR/vmlinux" btf.ko
+LLVM_OBJCOPY=objcopy pahole -J --btf_base "$KDIR/vmlinux" btf.ko
 strip -g btf.ko
 strip -g -o stripped.ko dwarf.ko
 
