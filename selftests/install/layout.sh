@@ -6,9 +6,6 @@
 
 extract=$O/kmod/layout/extract
 cd "$scratch" || exit
-# The kernel may name a compiler that this release of Debian lacks.
-MAKEFLAGS="-- $(grep -o "CC=[^ ]*" "$KROOT/make-flags")"
-export MAKEFLAGS
 
 generate() {
 	run "$TOP/kmod/layout/generate" "$extract" "$@"
@@ -34,7 +31,7 @@ compiler_agrees() {
 		find "$TOP/kmod" -name '*.fields' -exec \
 			awk '$1 == "enum" { print "static_assert(LAYOUT_" $2 " == " $3 ");" }' {} +
 	} >built/amd/amdgpu/oracle.c
-	make -s -C "$KDIR" M="$PWD/built" PADDING=4096 amd/amdgpu/oracle.o
+	make -s -C "$KDIR" CC=gcc M="$PWD/built" PADDING=4096 amd/amdgpu/oracle.o
 }
 
 make_driver_source source

@@ -5,8 +5,9 @@ KDIR ?= /lib/modules/$(KERNELVER)/build
 # only the step after the build removes.
 LINK := $(shell mktemp -ut amd.XXXXXXXX)
 
+# The guest's kernel names a version of gcc that another release of Debian lacks.
 modules:
 	ln -s $(CURDIR) $(LINK)
-	make -C $(KDIR) M=$(LINK) PADDING=4096 KBUILD_MODPOST_WARN=1 \
+	make -C $(KDIR) CC=gcc M=$(LINK) PADDING=4096 KBUILD_MODPOST_WARN=1 \
 		CONFIG_DEBUG_INFO_BTF_MODULES= modules
 	rm $(LINK)
