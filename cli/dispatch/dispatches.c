@@ -25,7 +25,11 @@ struct turn {
 struct process {
 	const struct server_process *server;
 	__u64 left;				/* when a connection of its last ended */
-	bool unchosen[];			/* by device: some dispatch there needs no turn */
+	struct {
+		bool unchosen;			/* some dispatch needs no turn */
+		unsigned int chores;		/* under way; see hook/chores.h */
+		__u64 chore_ended;
+	} on[];					/* by device */
 };
 
 struct clock {
@@ -142,7 +146,7 @@ static struct process *find_process(struct dispatches *all, struct server_client
 
 	if (!process) {
 		process = pool_calloc(&all->pass_pool, 1, sizeof(*process) +
-				      all->meters->n * sizeof(*process->unchosen));
+				      all->meters->n * sizeof(*process->on));
 		process->server = theirs;
 		*POOL_PUSH(&all->pass_pool, all->processes, all->n_processes) = process;
 		theirs->data = process;
@@ -168,7 +172,7 @@ static bool choose(struct dispatches *all, struct server_client *client,
 	/* The hook will not tell of those that it now knows to be left out. */
 	if (!chosen || interest->first_iteration != dispatch->iteration + 1 ||
 	    interest->end_index != FILTER_NO_END)
-		find_process(all, client)->unchosen[device] = true;
+		find_process(all, client)->on[device].unchosen = true;
 	all->remarks.chosen += chosen;
 	return chosen;
 }
@@ -261,15 +265,35 @@ static void leave(void *data, struct server_client *client)
 	leave_turns(data, client);
 }
 
+static bool lived_in_turn(const struct process *process, const struct turn *turn)
+{
+	return process->server->connections || process->left >= turn->began;
+}
+
 /* The hook keeps such dispatches away only from its own process's. */
 static pid_t find_unchosen(const struct dispatches *all, unsigned int device, pid_t except)
 {
 	for (unsigned int i = 0; i < all->n_processes; i++) {
 		const struct process *other = all->processes[i];
 
-		if ((other->server->connections || other->left >= turn_of(all, device)->began) &&
-		    other->server->pid != except && other->unchosen[device])
+		if (lived_in_turn(other, turn_of(all, device)) &&
+		    other->server->pid != except && other->on[device].unchosen)
 			return other->server->pid;
+	}
+	return 0;
+}
+
+static pid_t find_chore(const struct dispatches *all, unsigned int device)
+{
+	const struct turn *turn = turn_of(all, device);
+
+	for (unsigned int i = 0; i < all->n_processes; i++) {
+		const struct process *process = all->processes[i];
+
+		/* A process that died in a chore never said that it had ended. */
+		if ((process->on[device].chores && lived_in_turn(process, turn)) ||
+		    process->on[device].chore_ended >= turn->began)
+			return process->server->pid;
 	}
 	return 0;
 }
@@ -277,7 +301,11 @@ static pid_t find_unchosen(const struct dispatches *all, unsigned int device, pi
 static void mark_row(const struct dispatches *all, unsigned int device, struct row *row)
 {
 	struct marks *marks = &row->reading.marks;
+	struct marks chore = { .flags = MARK_SHARED_PROCESS, .strangers.n = 1 };
 
+	chore.strangers.first = find_chore(all, device);
+	if (chore.strangers.first)
+		marks_add(marks, &chore);
 	if (row->dispatch->flags & HOOK_DISPATCH_OVERLAPPED)
 		marks->flags |= MARK_SHARED_OVERLAP;
 	/* The hook keeps dispatches apart only within a partition. */
@@ -351,6 +379,25 @@ static void handle_choice(struct dispatches *all, struct server_client *client,
 	server_send(client, &reply);
 }
 
+static void handle_chore(struct dispatches *all, struct server_client *client,
+			 const struct hook_request *request)
+{
+	struct process *process = find_process(all, client);
+	int device = find_device(all, &request->dispatch);
+
+	for (int i = 0; i < (int)all->meters->n; i++) {
+		if (i != device && !(request->dispatch.flags & HOOK_DISPATCH_ANYWHERE))
+			continue;
+		if (request->type == HOOK_CHORE_BEGIN) {
+			process->on[i].chores++;
+		} else if (process->on[i].chores) {
+			process->on[i].chores--;
+			process->on[i].chore_ended = clock_now();
+		}
+	}
+	server_reply(client, 0);
+}
+
 static int handle(void *data, struct server_client *client, const struct hook_request *request,
 		  const char *symbol, const char *demangled)
 {
@@ -358,6 +405,8 @@ static int handle(void *data, struct server_client *client, const struct hook_re
 
 	if (request->type == HOOK_KERNEL)
 		server_reply(client, name_kernel(all, symbol, demangled));
+	else if (request->type == HOOK_CHORE_BEGIN || request->type == HOOK_CHORE_END)
+		handle_chore(all, client, request);
 	else if (request->dispatch.kernel >= all->n_kernels)
 		return -1;
 	else if (request->type == HOOK_CHOOSE)

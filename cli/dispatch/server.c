@@ -238,7 +238,8 @@ static int answer(struct server *server, struct server_client *client)
 	default:
 		if (!server->handler.request)
 			return -1;
-		client->process->public.dispatched = true;
+		if (request->type != HOOK_CHORE_BEGIN && request->type != HOOK_CHORE_END)
+			client->process->public.dispatched = true;
 		return server->handler.request(server->handler.data, client, request, first,
 					       first + strlen(first) + 1);
 	}

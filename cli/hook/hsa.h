@@ -38,6 +38,7 @@ enum {
 	ROCR_SYMBOL_TYPE		= 0,
 	ROCR_SYMBOL_NAME_LENGTH		= 1,
 	ROCR_SYMBOL_NAME		= 2,
+	ROCR_SYMBOL_AGENT		= 20,
 	ROCR_SYMBOL_OBJECT		= 22,
 	ROCR_KIND_KERNEL		= 1,
 };
@@ -166,6 +167,7 @@ typedef void (*rocr_notifier)(const struct rocr_queue *queue, uint64_t agent, vo
 	X(22, queue_add_write_index_scacquire, uint64_t, (struct rocr_queue *queue, uint64_t n)); \
 	X(23, queue_add_write_index_relaxed, uint64_t, (struct rocr_queue *queue, uint64_t n)); \
 	X(24, queue_add_write_index_screlease, uint64_t, (struct rocr_queue *queue, uint64_t n)); \
+	X(35, memory_copy, int, (void *to, const void *from, size_t size)); \
 	X(37, signal_create, int, (int64_t value, uint32_t n, const uint64_t *consumers, \
 				   uint64_t *signal)); \
 	X(38, signal_destroy, int, (uint64_t signal)); \
@@ -175,6 +177,7 @@ typedef void (*rocr_notifier)(const struct rocr_queue *queue, uint64_t agent, vo
 	X(44, signal_wait_scacquire, int64_t, (uint64_t signal, int condition, int64_t value, \
 					       uint64_t ticks, int state)); \
 	X(84, executable_destroy, int, (uint64_t executable)); \
+	X(86, executable_freeze, int, (uint64_t executable, const char *options)); \
 	X(93, executable_symbol_get_info, int, (uint64_t symbol, int what, void *value)); \
 	X(94, executable_iterate_symbols, int, (uint64_t executable, \
 						int (*each)(uint64_t, uint64_t, void *), \
@@ -197,6 +200,7 @@ typedef void (*rocr_notifier)(const struct rocr_queue *queue, uint64_t agent, vo
 	X(14, memory_pool_free, int, (void *ptr)); \
 	X(19, agents_allow_access, int, (uint32_t n, const uint64_t *agents, \
 					 const uint32_t *flags, const void *ptr)); \
+	X(24, memory_fill, int, (void *to, uint32_t value, size_t words)); \
 	X(37, queue_intercept_create, int, (ROCR_QUEUE_PARAMETERS)); \
 	X(38, queue_intercept_register, int, (struct rocr_queue *queue, rocr_handler handler, \
 					      void *data)); \

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "census.h"
+#include "chores.h"
 #include "create.h"
 #include "kernels.h"
 #include "queue.h"
@@ -64,6 +65,7 @@ bool OnLoad(const struct rocr_root *root, uint64_t version, uint64_t n_failed,
 	create_install(mode);
 	if (mode == HOOK_MODE_DISPATCHES) {
 		feed_install();
+		chores_install();
 		runtime_replace(profiling_set_profiler_enabled, queue_set_profiling);
 		runtime_replace(profiling_get_dispatch_time, times_get);
 		runtime_replace(executable_destroy, kernels_destroy_executable);

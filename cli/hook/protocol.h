@@ -11,7 +11,7 @@
 
 #include <linux/types.h>
 
-#define HOOK_PROTOCOL		2
+#define HOOK_PROTOCOL		3
 
 /* "NAME:UID:TOKEN": the socket's name, pmcctl's user, and a secret in hexadecimal. */
 #define HOOK_VARIABLE		"PMCCTL_HOOK"
@@ -31,6 +31,8 @@ enum hook_request_type {
 	HOOK_CHOOSE,	/* a dispatch is being submitted.  Reply: an enum hook_choice */
 	HOOK_BEGIN,	/* it is ready.  The reply waits for its turn and the first sample */
 	HOOK_END,	/* it has ended.  The reply waits for the second sample */
+	HOOK_CHORE_BEGIN,	/* ROCr may now run a kernel of its own; see chores.h */
+	HOOK_CHORE_END,
 };
 
 enum hook_mode {
@@ -59,6 +61,8 @@ struct hook_hello {
 #define HOOK_DISPATCH_OUTSIDE		0x8
 /* Its waves have 32 lanes, and not 64. */
 #define HOOK_DISPATCH_WAVE32		0x10
+/* Of a chore, which has only this and its GPU: the GPU is not known. */
+#define HOOK_DISPATCH_ANYWHERE		0x20
 
 /* Times are nanoseconds on the runtime's clock, which is CLOCK_BOOTTIME. */
 struct hook_dispatch {

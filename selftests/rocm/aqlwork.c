@@ -318,6 +318,7 @@ static const char usage[] =
 	"  gpu=N queue=N size=N     choose the GPU, the queue, and the size of new queues\n"
 	"  run=JOB                  submit, and go on\n"
 	"  batch=JOB                submit all at once, with one doorbell\n"
+	"  code                     load the GPU's code now, and not with its first job\n"
 	"  vendor=FORMAT            submit an empty vendor packet\n"
 	"  via=descriptor|pool|plain   choose how new queues are made; see rocm10.h\n"
 	"  push=NAME, pop, start=NAME, stop   roctx ranges\n"
@@ -407,6 +408,8 @@ static void step(const char *name, const char *value)
 		struct job job = parse_job(value);
 
 		dispatch(&job, (hsa_signal_t){ });
+	} else if (!strcmp(name, "code")) {
+		load_code();
 	} else if (!strcmp(name, "via")) {
 		queue_maker = value;
 	} else if (!strcmp(name, "batch")) {

@@ -73,11 +73,18 @@ like "a dispatch that never ran is reported" "$err" '1 chosen dispatch had not e
 
 gpuwork set dispatch_us=20000
 run pmcctl run -i spec.txt --format rocprof -o out.csv -- bash -c \
-	'aqlwork touch=a await=b run=plain:2:10 & aqlwork touch=b await=a run=plain:5:10; wait'
+	'aqlwork code touch=a await=b run=plain:2:10 & aqlwork code touch=b await=a run=plain:5:10; wait'
 gpuwork defaults
 is "two child processes take turns" \
 	"$err$(columns pid SQ_WAVES <out.csv | sort | uniq -c | awk '{ print $1, $3 }' | sort | xargs)" \
 	"10 2 10 5"
+
+# ROCr copies code with a kernel of its own.  The board stretches the dispatch beside it.
+spec 'pmc: SQ_WAVES'
+count aqlwork code gpu=1 code sh='gpuwork -g all set dispatch_us=3000000' gpu=0 run=plain:2 \
+	gpu=1 run=plain:3 sh='sleep 0.5; gpuwork -g all defaults' code sync run=plain:4
+like "a dispatch beside the loading of code is shared, on that GPU alone" "$(sort <<<"$rows" | xargs)" \
+	'^0 0 2 1 1 [0-9]+ shared: may hold the work of process [0-9]+ 1 2 4$'
 
 spec 'pmc: SQ_WAVES' 'pmc: TCC_WRITE_sum'
 pmcctl run -i spec.txt --rotate -o rows.csv -- sh -c 'aqlwork run=plain; aqlwork run=plain' 2>/dev/null
