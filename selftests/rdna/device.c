@@ -71,6 +71,9 @@ TEST_F(reset, a_last_close_in_the_middle_ends_the_hold)
 	struct closer closer = { .resets = board_stat(rig.board, "resets") };
 	struct loop loop = { .step = close_once_reset, .arg = &closer, .cpu = -1, .rest_us = 5000 };
 
+	/* The same report comes with no module loaded; see safety.rst. */
+	if (file_exists("/proc/lockdep"))
+		SKIP(return, "lockdep reports amdgpu's own GFXOFF work during a reset");
 	COUNTING_CLIENT(c, 0, 0);
 	closer.client = c;
 	loop_start(&loop);
