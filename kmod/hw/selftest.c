@@ -165,6 +165,15 @@ static u32 test_clock(struct pmc_hw *hw, struct test *test, bool first)
 	bool is_l2 = test->trial.block->desc->scope == PMC_SCOPE_CHANNEL;
 	u32 gap = run_trial(hw, test, pmc_trial_clock);
 
+	/* Unless the GPU has only just woken, every read would show the latch before. */
+	if (!gap && test->trial.behind) {
+		gap = run_trial(hw, test, pmc_trial_clock);
+		if (!gap && !test->trial.passed) {
+			fail(hw, test, first || is_l2, "shows a latch too late");
+			return 0;
+		}
+	}
+
 	/* The GPU may only be idle.  With this feature the trial gives it some work. */
 	if (!gap && !test->trial.passed && !found(hw, AMDGPU_PMC_FEATURE_CLOCK_STOPS)) {
 		change_features(hw, 0, AMDGPU_PMC_FEATURE_CLOCK_STOPS);

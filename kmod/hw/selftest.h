@@ -40,6 +40,7 @@ struct pmc_trial {
 	unsigned int next;			/* for a trial that takes several bursts */
 	u32 answered;				/* channels, by number */
 	bool passed;
+	bool behind;				/* a clock showed only at the latch after */
 };
 
 int pmc_selftest_wake(struct pmc_hw *hw);

@@ -139,6 +139,8 @@ u32 pmc_trial_clock(struct pmc_hw *hw, struct pmc_trial *trial)
 	write_state(hw, trial, domain->start);
 
 	trial->passed = clock_rises(hw, trial, &clock, &gap);
+	trial->behind = !trial->passed && !gap && !hw->access.batches &&
+			clock_rises(hw, trial, &clock, &gap);
 	trial->passed = trial->passed && clock_rises(hw, trial, &clock, &gap) &&
 			(!steered || read_count(hw, trial, trial->first, &gap) != clock);
 

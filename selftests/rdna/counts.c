@@ -125,6 +125,16 @@ TEST_F(latch, that_shows_too_late_gives_no_unmarked_count)
 	}
 }
 
+/* Each of these reads would show the latch before it, and so a clock that has risen. */
+TEST_F(latch, that_shows_too_late_fails_the_self_test_if_the_clock_runs)
+{
+	struct client *c = client_new(&rig, CLIENT_ON_REQUEST);
+
+	board_defaults(rig.board);
+	board_set(rig.board, "latch_delay_us", 100000);
+	EXPECT_EQ(-EREMOTEIO, client_add(c, SUM("GL2C", GL2C_REQ)));
+}
+
 PARTS_FIXTURE(sq);
 PART(sq, navi31_harvested, "navi31-harvested");
 PART(sq, navi48, "navi48");
