@@ -201,6 +201,11 @@ TEST_F(unknown, an_index_that_firmware_moves_gives_no_wrong_count)
 	ASSERT_EQ(0, answer("index_noise", 7));
 	c = varied_client(variant->flags, 0);
 	ASSERT_NE(NULL, c);
+	/* The index moves between a counter's two words, so the upper ones must tell. */
+	board_leap(rig.board, 1ull << 32);
+	board_add(rig.board, "TCC", plain(0), (rig.info->xccs - 1) * rig.info->channels,
+		  1ull << 32);
+	ASSERT_EQ(0, client_read(c));
 	for (int i = 0; i < 10; i++) {
 		board_work(rig.board, UNITS);
 		ASSERT_EQ(0, client_read(c));
