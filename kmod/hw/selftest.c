@@ -169,7 +169,7 @@ static u32 test_clock(struct pmc_hw *hw, struct test *test, bool first)
 	if (!gap && test->trial.behind) {
 		gap = run_trial(hw, test, pmc_trial_clock);
 		if (!gap && !test->trial.passed) {
-			fail(hw, test, first || is_l2, "shows a latch too late");
+			fail(hw, test, is_l2 || first, "shows a latch too late");
 			return 0;
 		}
 	}
