@@ -88,13 +88,9 @@ bytes=$((32 * ($(sum tcc ea_{rdreq,rdreq,wrreq,wrreq_64b}_sum) - $(sum tcc ea_rd
 
 run pmcctl run --gpu 0 -i @roofline --per-kernel --format table -- aqlwork run=say run=plain:64:3
 read -r gpu dispatches total _ flops bandwidth intensity kernel < <(tail -2 <<<"$out")
-is "table: a line for each kernel, longest first" "$gpu $dispatches $(printf %.0f "$total") $kernel" \
-	"0 3 30 plain"
-# Rates have three digits and a prefix, and each dispatch takes 10 us.
-near() {
-	awk -v got="$(numfmt --from=si "${1^^}")" -v want="$2" \
-		'BEGIN { exit !(got > 0.99 * want && got < 1.01 * want) }'
-}
+is "table: a line for each kernel, longest first" "$gpu $dispatches $kernel" "0 3 plain"
+# Each dispatch takes 10 us.
+check "table: the time of all three" near "$total" 30
 check "table: FLOP/s, from two passes" near "$flops" $((flop * 100000))
 check "table: bytes/s" near "$bandwidth" $((bytes * 100000))
 is "table: FLOP per byte" "$intensity" "$(awk "BEGIN { printf \"%.4g\", $flop / $bytes }")"

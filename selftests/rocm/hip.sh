@@ -16,8 +16,8 @@ is "each chosen launch has its own waves" "$(columns value note <rows.csv | sort
 
 run pmcctl run -i @roofline --per-kernel --format table -- hipwork many=2
 is "the roofline has a line for each kernel" \
-	"$status $(tail -2 <<<"$out" | awk '{ print $2, $3, $8, ($5 != "n/a" && $6 != "n/a") }' | xargs)" \
-	"0 2 20.00 other(double*) 1 1 10.00 vecCopy(double*) 1"
+	"$status $(tail -2 <<<"$out" | awk '{ print $2, $8, ($5 != "n/a" && $6 != "n/a") }' | xargs)" \
+	"0 2 other(double*) 1 1 vecCopy(double*) 1"
 
 if [ -d "${SHARED:-}" ]; then
 	run pmcctl run -i "$SHARED"/seeds/002_* --format rocprof -- hipwork plain=16384

@@ -36,6 +36,15 @@ expect() {
 	gpuwork -g "$1" expect "$2" "${config%%,*}" "$4" --grid "$5" --group "$6"
 }
 
+# near GOT WANT: for times, and rates that follow from them.  The runtime converts the GPU's ticks
+# at a rate that it measures, so neither is exact.  GOT may have a prefix, as in 1.05G.
+near() {
+	local got=$1
+
+	[[ $got == *[0-9] ]] || got=$(numfmt --from=si "${got^^}")
+	awk -v got="$got" -v want="$2" 'BEGIN { exit !(got > 0.95 * want && got < 1.05 * want) }'
+}
+
 # spec LINE...: writes spec.txt
 spec() {
 	printf '%s\n' "$@" >spec.txt

@@ -10,11 +10,6 @@ answer() {
 	named ",$1,$2," "${@:3}" | xargs
 }
 
-# The runtime converts the GPU's ticks at a rate that it measures, so times are not exact.
-near() {
-	awk -v got="$1" -v want="$2" 'BEGIN { exit !(got > 0.95 * want && got < 1.05 * want) }'
-}
-
 # A wave of the board reads 512 bytes and writes 512.
 gpuwork -g all set dispatch_us=200
 work=(aqlwork run=plain:2048:7 run=wide:4)
