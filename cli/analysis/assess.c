@@ -89,8 +89,7 @@ static void count_dispatches(struct work *work)
 	work->repeats = pool_calloc(&work->scratch, kernel->n_passes, sizeof(*work->repeats));
 	for (unsigned int i = 0; i < kernel->n_passes; i++)
 		work->repeats[i] = study_pass_repeats(kernel, i);
-	for (const struct study_tally *t = kernel->tallies; t < kernel->tallies + kernel->n_tallies;
-	     t++) {
+	for_each(t, kernel->tallies, kernel->n_tallies) {
 		unsigned int r = 0;
 
 		if (work->repeats[t->pass])
@@ -208,7 +207,7 @@ static void view_sets(struct work *work)
 			marks |= MARK_PASSES_DIFFER;
 		view_init(work, view, dispatches);
 		view->marked = set->marked;
-		for (const struct result_value *sum = set->sums; sum < set->sums + set->n; sum++) {
+		for_each(sum, set->sums, set->n) {
 			bool total = work->part->columns[sum->column].total;
 
 			/* A mean of equal values must come out as that value. */
@@ -246,8 +245,7 @@ static void view_all(struct work *work)
 		struct quantity sum = { };
 		double counted = 0;
 
-		for (const struct view *view = work->views; view < work->views + work->n_views;
-		     view++) {
+		for_each(view, work->views, work->n_views) {
 			const struct quantity *own = &view->scope.columns[i];
 
 			if (isnan(own->value))
@@ -270,7 +268,7 @@ static void view_all(struct work *work)
 
 static const struct view *view_with(const struct work *work, unsigned int figure)
 {
-	for (const struct view *view = work->views; view < work->views + work->n_views; view++)
+	for_each(view, work->views, work->n_views)
 		if (!isnan(view->scope.figures[figure].value))
 			return view;
 	return &work->all;

@@ -139,7 +139,7 @@ static bool is_total(const struct symbol *symbol)
 	int degrees[FORMULA_MAX_OPS], top = 0;
 	unsigned int depth = 0;
 
-	for (const struct formula_op *op = symbol->ops; op < symbol->ops + symbol->n_ops; op++) {
+	for_each(op, symbol->ops, symbol->n_ops) {
 		switch (op->code) {
 		case OP_NEGATE:
 			break;

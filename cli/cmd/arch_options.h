@@ -16,8 +16,12 @@ struct arch_choice {
 	unsigned int others;	/* devices that the choice has beside this one */
 };
 
-/* --arch, --gpu and --pid.  Its input is a struct arch_choice. */
-extern const struct argp arch_argp;
+#define ARCH_DEFAULT	"gfx942"
+#define ARCH_OPTIONS(choice)								\
+	OPT_STRING(0, "arch", "ARCH", &(choice)->arch,					\
+		   "Use an architecture or a product, such as gfx90a or MI300A; by default "	\
+		   "this machine's first GPU, or else " ARCH_DEFAULT),			\
+	DEVICE_OPTIONS(&(choice)->devices)
 
 /*
  * With no choice and no GPU, takes an architecture that has the names of @spec,
@@ -25,7 +29,7 @@ extern const struct argp arch_argp;
  */
 int arch_choose(struct arch_choice *choice, const struct spec *spec);
 
-/* "gfx942 (MI300X)" or "gfx942 (GPU 0)" */
-void arch_describe(const struct arch_choice *choice, FILE *file);
+/* Prints "gfx942 (MI300X)" or "gfx942 (GPU 0)". */
+void arch_describe(const struct arch_choice *choice);
 
 #endif /* PMCCTL_ARCH_OPTIONS_H */

@@ -13,62 +13,28 @@
 #define MAX_MESSAGES	10
 #define NAME_ROOM	100
 
-enum { OPT_FORMAT = 256, OPT_FAIL_IF };
-
 struct diff_options {
 	struct saved_options saved;
 	char *paths[2];
 	struct condition *conditions;
-	unsigned int n_conditions;
+	unsigned int n_paths, n_conditions;
 };
 
-static const struct argp_option options[] = {
-	{ "fail-if", OPT_FAIL_IF, "CONDITION", 0,
-	  "Exit with 1 if it holds for a kernel: 'time>+5%' is a change, "
-	  "'SQ_WAVES>+64' a difference and 'l2_hit<50' the new value; may be repeated", 0 },
-	{ "format", OPT_FORMAT, "FORMAT", 0, "Write table (the default), csv or json", 0 },
-	{ }
-};
-
-static error_t diff_option(int key, char *arg, struct argp_state *state)
+static int diff_take_condition(const struct opt *opt, char *arg)
 {
-	struct diff_options *o = state->input;
-	struct condition *condition;
+	struct diff_options *o = opt->to;
 
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &o->saved;
-		return 0;
-	case OPT_FORMAT:
-		return report_parse_format(arg, "table, csv or json", &o->saved.format);
-	case OPT_FAIL_IF:
-		condition = POOL_PUSH(&o->saved.pool, o->conditions, o->n_conditions);
-		return condition_parse(condition, arg) ? EXIT_USAGE : 0;
-	case ARGP_KEY_ARG:
-		if (state->arg_num < 2)
-			o->paths[state->arg_num] = arg;
-		return 0;
-	case ARGP_KEY_END:
-		if (state->arg_num != 2)
-			return diag_usage("give two results, the old and the new");
-		return 0;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
+	return condition_parse(POOL_PUSH(&o->saved.kernels.pool, o->conditions, o->n_conditions),
+			       arg);
 }
 
-static const struct argp_child children[] = { { .argp = &saved_argp }, { } };
+static int diff_take_path(const struct opt *opt, char *arg)
+{
+	struct diff_options *o = opt->to;
 
-static const struct argp diff_argp = {
-	.options = options,
-	.parser = diff_option,
-	.args_doc = "OLD NEW",
-	.doc = "Compares two results kernel by kernel, the largest change of time first.  "
-	       "It reads what pmcctl report does.\v"
-	       "The status is 1 if a condition holds.  It is 2 if none does but "
-	       "one could not be tested, because its value is missing or has a note.",
-	.children = children,
-};
+	o->paths[o->n_paths++ > 0] = arg;
+	return 0;
+}
 
 static void say_outcome(const struct diff_options *o, const struct condition *condition,
 			const struct pair *pair, enum outcome outcome, const struct entry *old,
@@ -101,8 +67,7 @@ static unsigned int test_condition(const struct diff_options *o, const struct co
 {
 	unsigned int outcomes = 0, counts[2] = { };
 
-	for (const struct pair *pair = comparison->pairs; pair < comparison->pairs + comparison->n;
-	     pair++) {
+	for_each(pair, comparison->pairs, comparison->n) {
 		const struct entry *old, *new;
 		enum outcome outcome = condition_test(condition, pair, &old, &new);
 
@@ -141,18 +106,35 @@ static int diff_to(struct diff_options *o, struct output *output)
 	return status;
 }
 
+static const char doc[] =
+	"Compares two results kernel by kernel, the largest change of time first.  It reads "
+	"what pmcctl report does.\v"
+	"The status is 1 if a condition holds.  It is 2 if none does but one could not be "
+	"tested, because its value is missing or has a note.";
+
 int cmd_diff(int argc, char **argv)
 {
 	struct diff_options o = { };
-	int status = options_parse(&diff_argp, argc, argv, &o);
+	const struct opt opts[] = {
+		OPT(0, "fail-if", "CONDITION", diff_take_condition, &o,
+		    "Exit with 1 if it holds for a kernel: 'time>+5%' is a change, "
+		    "'SQ_WAVES>+64' a difference and 'l2_hit<50' the new value; may be repeated"),
+		OPT_REPORT_FORMAT(&o.saved.format, "Write table (the default), csv or json"),
+		SAVED_OPTIONS(&o.saved),
+		OPT_WORDS(diff_take_path, &o),
+		{ }
+	};
+	int status = options_parse(argc, argv, opts, "OLD NEW", doc);
 	struct output *output = NULL;
 
+	if (!status && o.n_paths != 2)
+		status = diag_usage("give two results, the old and the new");
 	if (!status) {
 		output = saved_options_open(&o.saved, o.paths, 2);
 		status = output ? diff_to(&o, output) : EXIT_TROUBLE;
 	}
 	if (output_close(output))
 		status = EXIT_TROUBLE;
-	saved_options_release(&o.saved);
+	choice_release(&o.saved.kernels);
 	return status;
 }

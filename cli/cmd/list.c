@@ -8,13 +8,9 @@
 #include "lib/text.h"
 #include "output/table.h"
 #include "plan/names.h"
+#include "spec_options.h"
 
 #define LIST_NAME_WIDTH	34
-
-enum {
-	OPT_NAMES = 256,
-	OPT_METRICS,
-};
 
 static const char list_rules[] =
 	"Any event takes [i], [a-b], [*], _sum, _avr, _max and _min, and a level takes _ACCUM. "
@@ -22,12 +18,10 @@ static const char list_rules[] =
 
 struct listing {
 	const struct target *target;
-	struct arch_choice choice;
-	struct spec *own;	/* the user's metrics */
 	const char *pattern;
 	bool names_only;
 	unsigned int width;
-	char *heading;		/* waits for the first entry under it */
+	const char *heading;	/* waits for the first entry under it */
 	unsigned int n_entries;
 };
 
@@ -41,13 +35,6 @@ static bool list_matches(const struct listing *list, const char *name, const cha
 	       (*list->pattern != '@' && strcasestr(description ?: "", list->pattern));
 }
 
-/* Takes @heading, which was allocated. */
-static void list_section(struct listing *list, char *heading)
-{
-	free(list->heading);
-	list->heading = heading;
-}
-
 /* On a narrow terminal, the text goes below the name. */
 static unsigned int list_indent(const struct listing *list)
 {
@@ -58,8 +45,8 @@ static unsigned int list_indent(const struct listing *list)
 static bool list_entry(struct listing *list, const char *name, const char *description,
 		       const char *tag)
 {
+	char *text __free = tag ? xasprintf("%s [%s]", description ?: "", tag) : NULL;
 	unsigned int indent = list_indent(list), column;
-	char *text;
 
 	if (!list_matches(list, name, description))
 		return false;
@@ -72,7 +59,7 @@ static bool list_entry(struct listing *list, const char *name, const char *descr
 	if (list->heading) {
 		putchar('\n');
 		text_put_wrapped(stdout, list->heading, 0, 2, list->width);
-		list_section(list, NULL);
+		list->heading = NULL;
 	}
 	column = printf("  %s", name);
 	if (column >= indent) {
@@ -80,10 +67,7 @@ static bool list_entry(struct listing *list, const char *name, const char *descr
 		column = 0;
 	}
 	printf("%*s", indent - column, "");
-
-	text = tag ? xasprintf("%s [%s]", description ?: "", tag) : NULL;
 	text_put_wrapped(stdout, text ?: description ?: "", indent, indent, list->width);
-	free(text);
 	return true;
 }
 
@@ -104,28 +88,27 @@ static void list_block(struct listing *list, const struct pmc_block_desc *block)
 		[PMC_EVENT_LEVEL] = "level",
 		[PMC_EVENT_GATED | PMC_EVENT_LEVEL] = "per wave, level",
 	};
+	char *raw __free = xasprintf("%s:N", text_upper(block->name).text), *heading __free = NULL;
 	const struct target *target = list->target;
 	unsigned int instances = target_instances(target, block->id);
 	unsigned int slots = target->blocks[block->id].slots;
-	const char *description = target->catalog->block_descriptions[block->id];
-	char raw[32];
 
 	if (!slots)
 		return;
-	list_section(list, xasprintf("%s: %s (%u instance%s, %u counter%s each%s)",
-				     text_upper(block->name).text, description, instances,
-				     text_plural(instances, "s"), slots, text_plural(slots, "s"),
-				     block->flags & PMC_BLOCK_NEEDS_PACKET ?
-				     "; may stay at zero without a command packet" : ""));
+	heading = xasprintf("%s: %s (%u instance%s, %u counter%s each%s)",
+			    text_upper(block->name).text,
+			    target->catalog->block_descriptions[block->id],
+			    instances, text_plural(instances, "s"), slots, text_plural(slots, "s"),
+			    block->flags & PMC_BLOCK_NEEDS_PACKET ?
+			    "; may stay at zero without a command packet" : "");
+	list->heading = heading;
 
-	for (unsigned int i = 0; i < block->n_events; i++)
-		list_entry(list, block->events[i].name, block->events[i].description,
-			   tags[block->events[i].flags & (PMC_EVENT_GATED | PMC_EVENT_LEVEL)]);
-
-	if (!block->n_events && !list->names_only) {
-		snprintf(raw, sizeof(raw), "%s:N", text_upper(block->name).text);
+	for_each(event, block->events, block->n_events)
+		list_entry(list, event->name, event->description,
+			   tags[event->flags & (PMC_EVENT_GATED | PMC_EVENT_LEVEL)]);
+	if (!block->n_events && !list->names_only)
 		list_entry(list, raw, "Selector N; none has a published name", NULL);
-	}
+	list->heading = NULL;
 }
 
 static void list_metric(struct listing *list, const struct pmc_metric_desc *metric)
@@ -140,21 +123,18 @@ static void list_metrics(struct listing *list, const struct spec *own)
 {
 	const struct pmc_catalog *catalog = list->target->catalog;
 
-	list_section(list, xstrdup("Metrics"));
+	list->heading = "Metrics";
 	for (unsigned int i = 0; i < catalog->n_metrics; i++)
 		list_metric(list, &catalog->metrics[i]);
-	for (unsigned int i = 0; i < name_n_clock_metrics; i++)
-		if (list->target->blocks[AMDGPU_PMC_BLOCK_TIMER].slots)
-			list_metric(list, &name_clock_metrics[i]);
+	for_each(metric, name_clock_metrics, name_count_clock_metrics(list->target))
+		list_metric(list, metric);
 
-	list_section(list, xstrdup("Firmware's figures, of a whole GPU that has them"));
+	list->heading = "Firmware's figures, of a whole GPU that has them";
 	for (unsigned int i = 0; i < FIRMWARE_NAMES; i++)
 		list_metric(list, &firmware_names[i]);
 
-	list_section(list, xstrdup("Your metrics"));
-	for (unsigned int i = 0; i < own->n_metrics; i++) {
-		const struct spec_metric *metric = &own->metrics[i];
-
+	list->heading = "Your metrics";
+	for_each(metric, own->metrics, own->n_metrics) {
 		if (name_own(list->target, own, metric->name, true) == metric)
 			list_metric(list, &(struct pmc_metric_desc){
 				.name = metric->name,
@@ -169,26 +149,26 @@ static void list_others(struct listing *list)
 {
 	const struct pmc_catalog *catalog = list->target->catalog;
 	struct target_constant constant;
-	char text[NUMBER_TEXT_SIZE + SPEC_MAX_NAME];
+	char text[SPEC_MAX_NAME];
 
-	list_section(list, xstrdup("Other spellings"));
+	list->heading = "Other spellings";
 	for (unsigned int i = 0; i < catalog->n_spellings; i++)
 		if (list_entry(list, catalog->spellings[i].name, catalog->spellings[i].event, NULL))
 			list_detail(list, "note: ", catalog->spellings[i].warning);
 
-	list_section(list, xstrdup("Constants"));
+	list->heading = "Constants";
 	for (unsigned int i = 0; target_constant(list->target, i, &constant); i++)
 		list_entry(list, constant.name, constant.description,
-			   constant.value ? number_plain(number_integer(constant.value), text) :
+			   constant.value ? number_plain(number_integer(constant.value)).text :
 					    "not available");
 
-	list_section(list, xstrdup("Presets"));
+	list->heading = "Presets";
 	for (unsigned int i = 0; i < catalog->n_presets; i++) {
 		snprintf(text, sizeof(text), "@%s", catalog->presets[i].name);
 		list_entry(list, text, catalog->presets[i].description, NULL);
 	}
 
-	list_section(list, xstrdup("Unsupported blocks"));
+	list->heading = "Unsupported blocks";
 	for (unsigned int i = 0; i < catalog->n_unsupported && !list->names_only; i++)
 		list_entry(list, catalog->unsupported[i].name, catalog->unsupported[i].missing, NULL);
 }
@@ -204,10 +184,9 @@ static int list_all(struct listing *list, const struct spec *own)
 
 	/* Names that follow a rule have no entry of their own. */
 	if (!list->n_entries && list->pattern && name_find(list->target, own, list->pattern, &name)) {
-		list_section(list, xstrdup("By rule"));
+		list->heading = "By rule";
 		list_entry(list, list->pattern, name.description, NULL);
 	}
-	list_section(list, NULL);
 
 	if (!list->n_entries && list->pattern) {
 		fflush(stdout);
@@ -221,57 +200,36 @@ static int list_all(struct listing *list, const struct spec *own)
 	return EXIT_SUCCESS;
 }
 
-static error_t list_option(int key, char *arg, struct argp_state *state)
+static int list_take_pattern(const struct opt *opt, char *arg)
 {
-	struct listing *list = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &list->choice;
-		return 0;
-	case OPT_NAMES:
-		list->names_only = true;
-		return 0;
-	case OPT_METRICS:
-		return spec_read_metrics(list->own, arg);
-	case ARGP_KEY_ARG:
-		if (list->pattern)
-			return diag_usage("give one pattern, in quotes if it has blanks or *");
-		list->pattern = arg;
-		return 0;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
+	if (*(char **)opt->to)
+		return diag_usage("give one pattern, in quotes if it has blanks or *");
+	return opt_string(opt, arg);
 }
+
+static const char doc[] =
+	"Describes the events, metrics and presets of one architecture.  PATTERN is looked for "
+	"in names and descriptions, in any case; with * or ? it must match a whole name.  \"@\" "
+	"lists the presets.";
 
 int cmd_list(int argc, char **argv)
 {
-	static const struct argp_option options[] = {
-		{ "metrics", OPT_METRICS, "FILE", 0, "List your own metrics too", 0 },
-		{ "names", OPT_NAMES, NULL, 0, "Show only the names, one to a line", 0 },
+	struct spec own __cleanup(spec_release) = { };
+	struct arch_choice choice = { };
+	struct listing list = { .target = &choice.target, .width = table_style(stdout).width };
+	const struct opt opts[] = {
+		OPT(0, "metrics", "FILE", opt_metrics, &own, "List your own metrics too"),
+		OPT_FLAG("names", &list.names_only, "Show only the names, one to a line"),
+		ARCH_OPTIONS(&choice),
+		OPT_WORDS(list_take_pattern, &list.pattern),
 		{ }
 	};
-	static const struct argp_child children[] = { { .argp = &arch_argp }, { } };
-	static const struct argp argp = {
-		.options = options,
-		.parser = list_option,
-		.args_doc = "[PATTERN]",
-		.doc = "Describes the events, metrics and presets of one architecture.  PATTERN "
-		       "is looked for in names and descriptions, in any case; with * or ? it must match a whole name.  \"@\" lists the presets.",
-		.children = children,
-	};
-	struct listing list = {
-		.target = &list.choice.target,
-		.own = spec_new(),
-		.width = table_style(stdout).width,
-	};
-	int status = options_parse(&argp, argc, argv, &list) ?: arch_choose(&list.choice, NULL);
+	int status = options_parse(argc, argv, opts, "[PATTERN]", doc) ?:
+		     arch_choose(&choice, NULL);
 
 	if (!status && !list.names_only) {
-		arch_describe(&list.choice, stdout);
+		arch_describe(&choice);
 		printf(": %s\n", list.target->catalog->description);
 	}
-	status = status ?: list_all(&list, list.own);
-	spec_free(list.own);
-	return status;
+	return status ?: list_all(&list, &own);
 }

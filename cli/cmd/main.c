@@ -10,13 +10,11 @@
 #include "lib/text.h"
 #include "options.h"
 
-struct command {
+static const struct {
 	const char *name;
 	int (*run)(int argc, char **argv);
 	const char *summary;
-};
-
-static const struct command commands[] = {
+} commands[] = {
 	{ "list", cmd_list, "describe events, metrics and presets; needs no GPU" },
 	{ "plan", cmd_plan, "show the passes of a spec, or its perf commands; needs no GPU" },
 	{ "run", cmd_run, "count a command, or a stretch of time" },
@@ -26,50 +24,43 @@ static const struct command commands[] = {
 	{ "watch", cmd_watch, "show live rates and heat maps" },
 	{ "status", cmd_status, "show the GPUs, their partitions, and who holds the counters" },
 	{ "pause", cmd_pause, "leave the counters to another profiler" },
-	{ "resume", cmd_resume, "end a pause" },
+	{ "resume", cmd_pause, "end a pause" },
 	{ "hold", cmd_hold, "opt a command's queues in, where the module does not" },
 	{ "serve", cmd_serve, "count all the time, and serve the totals to Prometheus" },
 	{ "doctor", cmd_doctor, "check the set-up, test the counters, and write a report" },
 };
 
-static void usage(FILE *file)
+/* Returns @status. */
+static int usage(FILE *file, int status)
 {
 	fputs("Usage: pmcctl COMMAND [OPTION]...\n\n"
 	      "Counts the hardware events of AMD GPUs.\n\n", file);
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		fprintf(file, "  %-8s %s\n", commands[i].name, commands[i].summary);
+	for_each_row(command, commands)
+		fprintf(file, "  %-8s %s\n", command->name, command->summary);
 	fputs("\nSee \"pmcctl COMMAND --help\" and pmcctl(1).\n", file);
+	return status;
 }
 
 static int run_command(int argc, char **argv)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (!strcmp(argv[0], commands[i].name))
-			return commands[i].run(argc, argv);
-
-	diag_error("unknown command \"%s\"", argv[0]);
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (text_distance(argv[0], commands[i].name, 1) <= 1)
-			diag_hint("did you mean \"%s\"?", commands[i].name);
-	diag_hint("see \"pmcctl --help\"");
-	return EXIT_USAGE;
-}
-
-static int dispatch(int argc, char **argv)
-{
-	if (argc < 2) {
-		usage(stderr);
-		return EXIT_USAGE;
-	}
-	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
-		usage(stdout);
-		return EXIT_SUCCESS;
-	}
-	if (!strcmp(argv[1], "--version")) {
+	if (argc < 1)
+		return usage(stderr, EXIT_USAGE);
+	if (!strcmp(*argv, "--help") || !strcmp(*argv, "-h") || !strcmp(*argv, "help"))
+		return usage(stdout, EXIT_SUCCESS);
+	if (!strcmp(*argv, "--version")) {
 		puts("pmcctl " PMCCTL_VERSION);
 		return EXIT_SUCCESS;
 	}
-	return run_command(argc - 1, argv + 1);
+	for_each_row(command, commands)
+		if (!strcmp(*argv, command->name))
+			return command->run(argc, argv);
+
+	diag_error("unknown command \"%s\"", *argv);
+	for_each_row(command, commands)
+		if (text_distance(*argv, command->name, 1) <= 1)
+			diag_hint("did you mean \"%s\"?", command->name);
+	diag_hint("see \"pmcctl --help\"");
+	return EXIT_USAGE;
 }
 
 /*
@@ -89,9 +80,8 @@ static void reserve_standard_streams(void)
 
 int main(int argc, char **argv)
 {
-	int status;
-
 	reserve_standard_streams();
-	status = privilege_init(argc, argv) ? EXIT_FAILURE : dispatch(argc, argv);
-	return options_finish(status);
+	if (privilege_init(argc, argv))
+		return EXIT_FAILURE;
+	return options_finish(run_command(argc - 1, argv + 1));
 }

@@ -10,18 +10,6 @@
 #include "lib/privilege.h"
 #include "options.h"
 
-enum {
-	OPT_HOLDER = 256,
-	OPT_FORCE,
-};
-
-struct pause_options {
-	const char *command;
-	struct choice choice;
-	const char *holder;		/* NULL by force */
-	bool resume, force;
-};
-
 static const char *default_holder(void)
 {
 	const struct passwd *user = getpwuid(getuid());
@@ -39,133 +27,83 @@ static bool holder_is_valid(const char *name)
 	return *name && strlen(name) <= AMDGPU_PMC_HOLDER_LEN;
 }
 
-static int pause_check(struct pause_options *o)
-{
-	if (o->force && o->holder)
-		return diag_usage("--force ends every holder's pause: drop --holder");
-
-	if (!o->force && !o->holder)
-		o->holder = default_holder();
-	if (o->holder && !holder_is_valid(o->holder))
-		return diag_usage("--holder takes 1 to %d printable ASCII characters",
-				  AMDGPU_PMC_HOLDER_LEN);
-	return 0;
-}
-
-static error_t pause_option(int key, char *arg, struct argp_state *state)
-{
-	struct pause_options *o = state->input;
-
-	if (key == ARGP_KEY_INIT)
-		state->child_inputs[0] = &o->choice;
-	else if (key == OPT_HOLDER)
-		o->holder = arg;
-	else if (key == OPT_FORCE)
-		o->force = true;
-	else if (key == ARGP_KEY_ARG)
-		return diag_usage("unexpected \"%s\": a GPU follows --gpu", arg);
-	else
-		return key == ARGP_KEY_END ? pause_check(o) : ARGP_ERR_UNKNOWN;
-	return 0;
-}
-
-static int pause_complain(const struct pause_options *o, const struct machine *machine,
-			  const struct gpu *gpu, int err)
+static int pause_complain(const char *command, const struct machine *machine, const struct gpu *gpu,
+			  int err)
 {
 	if (err != -EPERM)
-		return diag_error("cannot %s GPU %u: %s", o->command, gpu->number,
+		return diag_error("cannot %s GPU %u: %s", command, gpu->number,
 				  netlink_error(machine->netlink, err));
 
-	diag_error("not permitted to %s: it affects every user, and needs CAP_PERFMON", o->command);
+	diag_error("not permitted to %s: it affects every user, and needs CAP_PERFMON", command);
 	return diag_hint("run it as root%s", privilege_is_lent() ?
 			 "; pmcctl's file capabilities serve only for counting" : "");
 }
 
 /* A resume that leaves a GPU paused, or found nothing to do, should not pass for done. */
-static void resume_tell_holders(struct machine *machine, const bool *chosen)
+static void resume_tell_holders(const struct machine *machine)
 {
-	struct gpu gpu;
-	char *state;
+	for_each_chosen(gpu, machine) {
+		char *state __free = NULL;
+		struct gpu now;
 
-	for (unsigned int i = 0; i < machine->n_gpus; i++) {
-		if (!chosen[i] ||
-		    netlink_get_gpu(machine->netlink, machine->gpus[i].number, &gpu) ||
-		    !gpu.n_holders)
+		if (netlink_get_gpu(machine->netlink, gpu->number, &now) || !now.n_holders)
 			continue;
-		state = explain_state(&gpu);
-		diag_note("GPU %u is still %s", gpu.number, state);
-		free(state);
+		state = explain_state(&now);
+		diag_note("GPU %u is still %s", now.number, state);
 	}
 }
 
-static int pause_apply(const struct pause_options *o, struct machine *machine, const bool *chosen)
+/* With no @holder, by force. */
+static int pause_apply(const struct machine *machine, bool resume, const char *holder)
 {
 	bool done = false, failed = false;
 
-	for (unsigned int i = 0; i < machine->n_gpus; i++) {
-		const struct gpu *gpu = &machine->gpus[i];
-		int err;
+	for_each_chosen(gpu, machine) {
+		int err = netlink_set_pause(machine->netlink, gpu->number, !resume, holder);
 
-		if (!chosen[i])
-			continue;
-		err = (o->resume ? netlink_resume : netlink_pause)(machine->netlink, gpu->number,
-								 o->holder);
 		done |= !err;
-		if (err && !(o->resume && err == -ENOENT))
-			failed = pause_complain(o, machine, gpu, err);
+		if (err && !(resume && err == -ENOENT))
+			failed = pause_complain(resume ? "resume" : "pause", machine, gpu, err);
 		if (err == -EPERM)
 			return EXIT_FAILURE;
 	}
 
 	if (!done && !failed)
-		failed = diag_error("there is no pause in the name of \"%s\"", o->holder ?: "anyone");
-	if (o->resume)
-		resume_tell_holders(machine, chosen);
+		failed = diag_error("there is no pause in the name of \"%s\"", holder ?: "anyone");
+	if (resume)
+		resume_tell_holders(machine);
 	return failed ? EXIT_FAILURE : EXIT_SUCCESS;
-}
-
-static int pause_command(int argc, char **argv, bool resume)
-{
-	/* pause has all but the first. */
-	static const struct argp_option list[] = {
-		{ "force", OPT_FORCE, NULL, 0,
-		  "End every pause, and take the counters even if another profiler left them "
-		  "running", 0 },
-		{ "holder", OPT_HOLDER, "NAME", 0, "Say whose pause it is; by default the user's",
-		  0 },
-		{ }
-	};
-	static const struct argp_child children[] = { { .argp = &device_argp }, { } };
-	const struct argp argp = {
-		.options = list + !resume,
-		.parser = pause_option,
-		.doc = resume ? "Ends a pause.  Counting goes on once every holder has resumed." :
-		       "Stops all counting, and leaves the registers alone until \"pmcctl resume\".",
-		.children = children,
-	};
-	struct pause_options options = { .command = argv[0], .resume = resume };
-	struct machine machine;
-	bool *chosen;
-	int status;
-
-	if (options_parse(&argp, argc, argv, &options))
-		return EXIT_USAGE;
-
-	status = machine_open(&machine) ? EXIT_FAILURE : EXIT_SUCCESS;
-	chosen = xcalloc(machine.n_gpus + 1, sizeof(*chosen));
-	status = status ?: gpus_choose(&machine, &options.choice, chosen) ?:
-		 pause_apply(&options, &machine, chosen);
-	free(chosen);
-	machine_close(&machine);
-	return status;
 }
 
 int cmd_pause(int argc, char **argv)
 {
-	return pause_command(argc, argv, false);
-}
+	struct machine machine __cleanup(machine_close) = { };
+	bool resume = !strcmp(argv[0], "resume"), force = false;
+	struct choice choice = { };
+	const char *holder = NULL;
+	/* pause has all but the first. */
+	const struct opt opts[] = {
+		OPT_FLAG("force", &force, "End every pause, and take the counters even if another "
+			 "profiler left them running"),
+		OPT_STRING(0, "holder", "NAME", &holder,
+			   "Say whose pause it is; by default the user's"),
+		DEVICE_OPTIONS(&choice),
+		OPT_NO_WORDS("a GPU follows --gpu"),
+		{ }
+	};
 
-int cmd_resume(int argc, char **argv)
-{
-	return pause_command(argc, argv, true);
+	if (options_parse(argc, argv, opts + !resume, NULL, resume ?
+			  "Ends a pause.  Counting goes on once every holder has resumed." :
+			  "Stops all counting, and leaves the registers alone until "
+			  "\"pmcctl resume\"."))
+		return EXIT_USAGE;
+	if (force && holder)
+		return diag_usage("--force ends every holder's pause: drop --holder");
+	if (!force && !holder)
+		holder = default_holder();
+	if (holder && !holder_is_valid(holder))
+		return diag_usage("--holder takes 1 to %d printable ASCII characters",
+				  AMDGPU_PMC_HOLDER_LEN);
+	return machine_open(&machine) ?: gpus_choose(&machine, &choice) ?:
+	       pause_apply(&machine, resume, holder);
 }

@@ -7,7 +7,6 @@
 
 #include "analysis/live.h"
 #include "commands.h"
-#include "filter_options.h"
 #include "lib/text.h"
 #include "output/report.h"
 #include "output/save.h"
@@ -18,8 +17,6 @@
 /* The command shares the terminal, so progress comes in whole lines, and ever more seldom. */
 #define FIRST_PROGRESS		(2000 * NSEC_PER_MSEC)
 #define SLOWEST_PROGRESS	(60000 * NSEC_PER_MSEC)
-
-enum { OPT_FORMAT = 256, OPT_TOP, OPT_DURATION, OPT_WAIT };
 
 struct profile {
 	struct row_sink sink;
@@ -36,21 +33,6 @@ struct profile {
 	__u64 began, next_progress;	/* the last is 0 if there is no terminal */
 };
 
-static const struct argp_option options[] = {
-	{ "output", 'o', "FILE", 0,
-	  "Also save the counts, for report and diff; %h is the host, %p the pid, %rank% the "
-	  "rank and %q{VAR} a variable", 0 },
-	{ "format", OPT_FORMAT, "FORMAT", 0,
-	  "Print the answer as table (the default), csv or json", 0 },
-	{ "top", OPT_TOP, "N", 0,
-	  "Give details of the N longest kernels, or of all; by default 10", 0 },
-	{ "duration", OPT_DURATION, "S", 0,
-	  "With --pid, count for S seconds; by default until the process ends, or Ctrl-C", 0 },
-	{ "wait", OPT_WAIT, "S", 0,
-	  "Wait up to S seconds for counters that others hold; by default 60", 0 },
-	{ }
-};
-
 static int profile_check_options(const struct profile *p)
 {
 	if (!p->run.command == !p->choice.pid)
@@ -62,53 +44,31 @@ static int profile_check_options(const struct profile *p)
 	return 0;
 }
 
-static error_t profile_option(int key, char *arg, struct argp_state *state)
+static int profile_read_options(struct profile *p, int argc, char **argv)
 {
-	struct profile *p = state->input;
+	const struct opt opts[] = {
+		OPT_STRING('o', "output", "FILE", &p->path,
+			   "Also save the counts, for report and diff; %h is the host, %p the pid, "
+			   "%rank% the rank and %q{VAR} a variable"),
+		OPT_REPORT_FORMAT(&p->format,
+				  "Print the answer as table (the default), csv or json"),
+		OPT_TOP(&p->top),
+		OPT_SECONDS("duration", &p->run.duration, 1, "With --pid, count for S seconds; by "
+			    "default until the process ends, or Ctrl-C"),
+		DEVICE_OPTIONS(&p->choice),
+		RUN_OPTIONS(&p->run),
+		{ }
+	};
 
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &p->choice;
-		state->child_inputs[1] = &p->run.choice;
-		return 0;
-	case 'o':
-		p->path = arg;
-		return 0;
-	case OPT_FORMAT:
-		return report_parse_format(arg, "table, csv or json", &p->format);
-	case OPT_TOP:
-		return report_parse_top(arg, &p->top);
-	case OPT_DURATION:
-		return options_seconds("--duration", arg, 0.001, &p->run.duration);
-	case OPT_WAIT:
-		return options_seconds("--wait", arg, 0, &p->run.patience);
-	case ARGP_KEY_ARGS:
-		p->run.command = state->argv + state->next;
-		return 0;
-	case ARGP_KEY_END:
-		return profile_check_options(p);
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
+	return options_parse(argc, argv, opts, "-- COMMAND...\n--pid PID [--duration S]",
+			     "Runs the command once, and says what limits each of its kernels and "
+			     "what to try.  With --pid it judges all the work on the devices of a "
+			     "running process instead.") ?: profile_check_options(p);
 }
-
-static const struct argp_child children[] = {
-	{ .argp = &device_argp }, { .argp = &filter_argp }, { }
-};
-
-static const struct argp profile_argp = {
-	.options = options,
-	.parser = profile_option,
-	.args_doc = "-- COMMAND...\n--pid PID [--duration S]",
-	.doc = "Runs the command once, and says what limits each of its kernels and what to try.  "
-	       "With --pid it judges all the work on the devices of a running process instead.",
-	.children = children,
-};
 
 static void profile_show_progress(struct profile *p)
 {
 	__u64 now = clock_now();
-	char count[NUMBER_TEXT_SIZE];
 
 	if (!p->next_progress || now < p->next_progress)
 		return;
@@ -116,7 +76,7 @@ static void profile_show_progress(struct profile *p)
 	fprintf(stderr, "pmcctl: %.0f s", (now - p->began) / NSEC_PER_SEC);
 	if (p->run.command)
 		fprintf(stderr, ", %s dispatch%s of %u kernel%s\n",
-			number_grouped(number_integer(p->dispatches), count),
+			number_grouped(number_integer(p->dispatches)).text,
 			text_plural(p->dispatches, "es"), p->study.n_kernels,
 			text_plural(p->study.n_kernels, "s"));
 	else if (p->run.duration)
@@ -156,7 +116,6 @@ static bool process_exists(pid_t pid)
 static int profile_attach(struct profile *p)
 {
 	struct meters *meters = &p->run.meters;
-	struct waiter waiter = meters_waiter(meters);
 	__u64 end;
 	int err;
 
@@ -169,7 +128,8 @@ static int profile_attach(struct profile *p)
 
 	end = p->run.duration ? clock_now() + p->run.duration : WAIT_FOR_EVER;
 	while (!err && clock_now() < end && process_exists(p->choice.pid) &&
-	       wait_until(MIN(end, clock_now() + WAIT_TICK_MS * NSEC_PER_MSEC), &waiter, NULL)) {
+	       wait_until(MIN(end, clock_now() + WAIT_TICK_MS * NSEC_PER_MSEC), &meters->waiter,
+			  NULL)) {
 		live_watch(&p->live);
 		profile_show_progress(p);
 	}
@@ -187,26 +147,18 @@ static int profile_attach(struct profile *p)
 /* Looks first, since the planner would only say that a preset is missing. */
 static int profile_check_devices(const struct profile *p)
 {
-	struct device *devices = NULL;
-	struct machine machine;
-	unsigned int n = 0;
-	int status;
+	struct machine machine __cleanup(machine_close) = { };
+	int status = machine_open(&machine) ?: devices_choose(&machine, &p->choice, NULL, false);
 
-	status = machine_open(&machine) ? EXIT_FAILURE :
-		 devices_choose(&machine, &p->choice, NULL, false, &devices, &n);
-	for (unsigned int i = 0; !status && i < n; i++) {
-		const struct pmc_catalog *catalog = devices[i].target.catalog;
-
-		if (part_analysis(catalog)->n_figures)
+	for_each(device, machine.devices, machine.n_devices) {
+		if (part_analysis(device->target.catalog)->n_figures)
 			continue;
 		diag_error("%s is a %s, for which pmcctl cannot give verdicts",
-			   device_name(&devices[i]).text, catalog->arch->name);
+			   device_name(device).text, device->target.catalog->arch->name);
 		diag_hint("it can from the MI100 and RDNA 2 on; --gpu chooses among several GPUs");
 		diag_hint("\"pmcctl run --per-kernel\" gives this one's counts by kernel");
-		status = EXIT_FAILURE;
+		return EXIT_FAILURE;
 	}
-	free(devices);
-	machine_close(&machine);
 	return status;
 }
 
@@ -263,15 +215,14 @@ int cmd_profile(int argc, char **argv)
 		.top = REPORT_DEFAULT_TOP,
 		.study = STUDY_INIT,
 	};
-	struct spec *spec = spec_new();
+	struct spec spec __cleanup(spec_release) = { };
 	int status;
 
 	p.run.sink = &p.sink;
-	status = options_parse(&profile_argp, argc, argv, &p) ?: profile_open(&p, spec) ?:
+	status = profile_read_options(&p, argc, argv) ?: profile_open(&p, &spec) ?:
 		 profile_count(&p);
 	status = run_finish(&p.run, status);
 	live_close(&p.live);
 	study_free(&p.study);
-	spec_free(spec);
 	return status;
 }

@@ -3,16 +3,9 @@
 #include <string.h>
 
 #include "commands.h"
-#include "filter_options.h"
-#include "lib/text.h"
 #include "output/rows.h"
 #include "run.h"
 #include "spec_options.h"
-
-enum {
-	OPT_FORMAT = 256, OPT_DURATION, OPT_PER_KERNEL, OPT_ROTATE, OPT_PASS, OPT_WAIT,
-	OPT_TIMESTAMP
-};
 
 struct run_options {
 	struct run run;
@@ -21,26 +14,6 @@ struct run_options {
 	struct rows_setup results;
 	__u64 pass;			/* from 1; 0 is all */
 	bool per_kernel;
-};
-
-static const struct argp_option options[] = {
-	{ "output", 'o', "FILE", 0,
-	  "Write here; %h is the host, %p the pid, %rank% the rank and %q{VAR} a variable", 0 },
-	{ "format", OPT_FORMAT, "FORMAT", 0,
-	  "Write table, csv, json, rocprof, rocprofv3 or rocprof-compute; by default a table on "
-	  "a terminal, json to a .json file and csv elsewhere", 0 },
-	{ "interval", 'I', "MS", 0, "Give the counts of every MS milliseconds", 0 },
-	{ "duration", OPT_DURATION, "S", 0, "With no command, count each pass for S seconds", 0 },
-	{ "per-kernel", OPT_PER_KERNEL, NULL, 0,
-	  "Give the counts of each dispatch; filters and the rocprof formats imply it", 0 },
-	{ "rotate", OPT_ROTATE, NULL, 0,
-	  "Run the command once, and give each kernel's dispatches the passes in turn", 0 },
-	{ "pass", OPT_PASS, "N", 0, "Run only pass N, as \"pmcctl plan\" numbers them", 0 },
-	{ "wait", OPT_WAIT, "S", 0,
-	  "Wait up to S seconds for counters that others hold; by default 60", 0 },
-	{ "timestamp", OPT_TIMESTAMP, "on|off", 0,
-	  "Accepted as in rocprof; the time columns are always written", 0 },
-	{ }
 };
 
 static bool joins_passes(const struct run_options *o)
@@ -52,6 +25,10 @@ static int run_check_options(const struct run_options *o)
 {
 	const char *path = o->results.path ?: "";
 
+	if (o->run.command && o->run.duration)
+		return diag_usage("give either a command or --duration, not both");
+	if (!o->run.command && !o->run.duration)
+		return diag_usage("give a command to count, or --duration");
 	if (o->results.format == OUTPUT_ROCPROF_COMPUTE && (!*path || !strcmp(path, "-")))
 		return diag_usage("--format rocprof-compute writes a directory; name it with -o");
 	if (o->run.choice.rotate && o->pass)
@@ -61,68 +38,48 @@ static int run_check_options(const struct run_options *o)
 	return 0;
 }
 
-static error_t run_option(int key, char *arg, struct argp_state *state)
+static int run_take_format(const struct opt *opt, char *arg)
 {
-	struct run_options *o = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = o->spec;
-		state->child_inputs[1] = &o->choice;
-		state->child_inputs[2] = &o->run.choice;
-		return 0;
-	case 'o':
-		o->results.path = arg;
-		return 0;
-	case 'I':
-		return options_interval(arg, &o->run.interval);
-	case OPT_DURATION:
-		return options_seconds("--duration", arg, 0.001, &o->run.duration);
-	case OPT_WAIT:
-		return options_seconds("--wait", arg, 0, &o->run.patience);
-	case OPT_FORMAT:
-		return output_parse_format(arg, &o->results.format);
-	case OPT_PER_KERNEL:
-		o->per_kernel = true;
-		return 0;
-	case OPT_ROTATE:
-		o->run.choice.rotate = true;
-		return 0;
-	case OPT_PASS:
-		if (!text_to_u64(arg, SPEC_MAX_PASSES, &o->pass) || !o->pass)
-			return diag_usage("--pass takes the number of a pass, from 1, not \"%s\"",
-					  arg);
-		return 0;
-	case OPT_TIMESTAMP:
-		if (strcmp(arg, "on") && strcmp(arg, "off"))
-			return diag_usage("--timestamp takes on or off, not \"%s\"", arg);
-		return 0;
-	case ARGP_KEY_ARGS:
-		o->run.command = state->argv + state->next;
-		return 0;
-	case ARGP_KEY_END:
-		if (o->run.command && o->run.duration)
-			return diag_usage("give either a command or --duration, not both");
-		if (!o->run.command && !o->run.duration)
-			return diag_usage("give a command to count, or --duration");
-		return run_check_options(o) ?: spec_options_finish(o->spec, NULL);
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
+	return output_parse_format(arg, opt->to);
 }
 
-static const struct argp_child children[] = {
-	{ .argp = &spec_argp }, { .argp = &device_argp }, { .argp = &filter_argp }, { }
-};
+static int run_take_timestamp(const struct opt *opt, char *arg)
+{
+	return strcmp(arg, "on") && strcmp(arg, "off") ? opt_refuse(opt, arg) : 0;
+}
 
-static const struct argp run_argp = {
-	.options = options,
-	.parser = run_option,
-	.args_doc = "-- COMMAND...\n--duration S",
-	.doc = "Counts what -i or -e names, on the command's GPUs, while the command runs.  Each "
-	       "pass is one run of the command.",
-	.children = children,
-};
+static int run_read_options(struct run_options *o, int argc, char **argv)
+{
+	const struct opt opts[] = {
+		OPT_STRING('o', "output", "FILE", &o->results.path, "Write here; %h is the host, "
+			   "%p the pid, %rank% the rank and %q{VAR} a variable"),
+		OPT(0, "format", "FORMAT", run_take_format, &o->results.format,
+		    "Write table, csv, json, rocprof, rocprofv3 or rocprof-compute; by default a "
+		    "table on a terminal, json to a .json file and csv elsewhere"),
+		OPT_INTERVAL(&o->run.interval, "Give the counts of every MS milliseconds"),
+		OPT_SECONDS("duration", &o->run.duration, 1,
+			    "With no command, count each pass for S seconds"),
+		OPT_FLAG("per-kernel", &o->per_kernel, "Give the counts of each dispatch; "
+			 "filters and the rocprof formats imply it"),
+		OPT_FLAG("rotate", &o->run.choice.rotate, "Run the command once, and give "
+			 "each kernel's dispatches the passes in turn"),
+		OPT_NUMBER(0, "pass", "N", &o->pass, 1, SPEC_MAX_PASSES,
+			   "the number of a pass, from 1",
+			   "Run only pass N, as \"pmcctl plan\" numbers them"),
+		OPT(0, "timestamp", "on|off", run_take_timestamp, NULL,
+		    "Accepted as in rocprof; the time columns are always written",
+		    .takes = "on or off"),
+		SPEC_OPTIONS(o->spec),
+		DEVICE_OPTIONS(&o->choice),
+		RUN_OPTIONS(&o->run),
+		{ }
+	};
+
+	return options_parse(argc, argv, opts, "-- COMMAND...\n--duration S",
+			     "Counts what -i or -e names, on the command's GPUs, while the command "
+			     "runs.  Each pass is one run of the command.") ?:
+	       run_check_options(o) ?: spec_options_finish(o->spec, NULL);
+}
 
 static int run_choose_mode(struct run_options *o)
 {
@@ -209,12 +166,9 @@ static int run_and_write(struct run_options *o)
 
 int cmd_run(int argc, char **argv)
 {
-	struct run_options o = { .spec = spec_new(),
-				 .run.patience = RUN_DEFAULT_WAIT * NSEC_PER_SEC };
-	int status = options_parse(&run_argp, argc, argv, &o) ?: run_choose_mode(&o) ?:
-		     run_plan(&o) ?: run_and_write(&o);
+	struct spec spec __cleanup(spec_release) = { };
+	struct run_options o = { .spec = &spec, .run.patience = RUN_DEFAULT_WAIT * NSEC_PER_SEC };
 
-	status = run_finish(&o.run, status);
-	spec_free(o.spec);
-	return status;
+	return run_finish(&o.run, run_read_options(&o, argc, argv) ?: run_choose_mode(&o) ?:
+				  run_plan(&o) ?: run_and_write(&o));
 }

@@ -4,6 +4,7 @@
 #define PMCCTL_RUN_H
 
 #include "dispatch/session.h"
+#include "filter_options.h"
 #include "output/output.h"
 
 #define RUN_DEFAULT_WAIT	60	/* seconds */
@@ -21,10 +22,16 @@ struct run {
 	struct row_sink *sink;		/* per kernel */
 
 	/* Private. */
-	struct session *session;
+	struct session session;
 	struct child child;
 	bool broken;			/* a sample or a write failed, and has been reported */
 };
+
+#define RUN_OPTIONS(run)								\
+	OPT_SECONDS("wait", &(run)->patience, 0,					\
+		    "Wait up to S seconds for counters that others hold; by default 60"),	\
+	FILTER_OPTIONS(&(run)->choice),							\
+	OPT_COMMAND(&(run)->command)
 
 /* Both return an exit status. */
 int run_passes(struct run *run);

@@ -16,7 +16,7 @@ static void run_report(struct run *run, const struct marks *ending)
 		return;
 	}
 
-	for (struct meter *m = meters->each; m < meters->each + meters->n; m++) {
+	for_each(m, meters->each, meters->n) {
 		marks_add(&m->reading.marks, ending);
 		for (unsigned int v = 0; m->pass && v < m->pass->n_values; v++) {
 			struct record record = record_of_value(m->device, m->pass, v, &m->reading);
@@ -45,7 +45,7 @@ static void run_intervals(struct run *run, const struct waiter *waiter, struct c
 /* Returns an exit status.  @ending gets the reasons why the pass may not have seen all the work. */
 static int run_count(struct run *run, struct marks *ending)
 {
-	struct waiter waiter = session_waiter(run->session);
+	const struct waiter *waiter = &run->session.waiter;
 	struct child *child = &run->child;
 	bool finished;
 
@@ -53,11 +53,11 @@ static int run_count(struct run *run, struct marks *ending)
 		return EXIT_FAILURE;
 	/* The values will say so too, but only after a run that may be long. */
 	meters_warn_not_counting(&run->meters);
-	if (run->command && child_start(child, run->command, session_variables(run->session)))
+	if (run->command && child_start(child, run->command, run->session.variables))
 		return child->status;
 
-	run_intervals(run, &waiter, run->command ? child : NULL);
-	finished = !run->command || wait_for_survivors(child, &waiter);
+	run_intervals(run, waiter, run->command ? child : NULL);
+	finished = !run->command || wait_for_survivors(child, waiter);
 	if (signals_stop())
 		ending->flags = MARK_INTERRUPTED;
 	else if (child->status)
@@ -95,18 +95,17 @@ static int run_pass(struct run *run, unsigned int pass)
 	if (signals_stop()) {
 		diag_error("interrupted before pass %u", pass + 1);
 		status = EXIT_SIGNAL(signals_stop());
-	} else if (!session_begin_pass(run->session, pass)) {
+	} else if (!session_begin_pass(&run->session, pass)) {
 		status = run_count(run, &ending.marks);
-		if (session_end_pass(run->session, &ending.marks) && !status)
+		if (session_end_pass(&run->session, &ending.marks) && !status)
 			status = EXIT_FAILURE;
 	}
 	meters_close_pass(meters);
 
 	if (status && ending.marks.flags && run_repeats(run) > 1) {
-		char *why = notes_text(&ending);
+		char *why __free = notes_text(&ending);
 
 		diag_error("stopping after pass %u of %u: %s", pass + 1, meters->n_passes, why);
-		free(why);
 	}
 	return status;
 }
@@ -131,7 +130,9 @@ int run_passes(struct run *run)
 	int status = signals_catch() < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 
 	run_explain_mpi(run);
-	run->session = session_new(&run->meters, run->sink, &run->choice);
+	run->session.meters = &run->meters;
+	if (run->sink)
+		session_count_dispatches(&run->session, run->sink, &run->choice);
 	for (unsigned int pass = 0; pass < run_repeats(run) && !status; pass++)
 		status = run_pass(run, pass);
 	return status;
@@ -139,8 +140,7 @@ int run_passes(struct run *run)
 
 int run_finish(struct run *run, int status)
 {
-	if (run->session)
-		session_free(run->session);
+	session_release(&run->session);
 	meters_close(&run->meters);
 	choice_release(&run->choice);
 	if (!run->child.pid)

@@ -11,13 +11,6 @@
 
 #define STATUS_INDENT	13
 
-enum { OPT_STATS = 256 };
-
-struct status_options {
-	struct choice choice;
-	bool stats;
-};
-
 static const char * const class_names[] = {
 	[AMDGPU_PMC_CLASS_PINNED] = "pinned",
 	[AMDGPU_PMC_CLASS_ORDINARY] = "ordinary",
@@ -50,39 +43,29 @@ static void put_label(const char **label)
 	*label = "";
 }
 
-/* Frees @text. */
-static void put_field(const char *label, char *text)
+static void put_field(const char *label, const char *text)
 {
 	put_label(&label);
 	text_put_wrapped(stdout, text, STATUS_INDENT, STATUS_INDENT, table_style(stdout).width);
-	free(text);
 }
 
-static void put_constants(const struct target *target)
+static void put_shape(const struct target *target)
 {
+	char *constants __free = NULL, *blocks __free = NULL;
 	struct target_constant constant;
-	struct text_stream text;
 
-	text_begin(&text);
 	for (unsigned int i = 0; target_constant(target, i, &constant); i++)
 		if (constant.value)
-			fprintf(text.file, "%s%s=%llu", ftell(text.file) ? " " : "", constant.name,
-				constant.value);
-	put_field("constants", text_end(&text));
-}
+			text_add(&constants, "%s=%llu ", constant.name, constant.value);
+	put_field("constants", constants);
 
-static void put_blocks(const struct target *target)
-{
-	struct text_stream text;
-
-	text_begin(&text);
 	for_each_block(block, target)
 		if (target->blocks[block->id].slots)
-			fprintf(text.file, "%s:%ux%u ", text_upper(block->name).text,
-				target_present(target, block->id, -1),
-				target->blocks[block->id].slots);
-	fputs("(instances x slots)", text.file);
-	put_field("blocks", text_end(&text));
+			text_add(&blocks, "%s:%ux%u ", text_upper(block->name).text,
+				 target_present(target, block->id, -1),
+				 target->blocks[block->id].slots);
+	text_add(&blocks, "(instances x slots)");
+	put_field("blocks", blocks);
 }
 
 static void put_rocm_device(const struct machine *machine, const struct rocm_device *device)
@@ -127,58 +110,44 @@ static int claim_compare(const void *first, const void *second)
 {
 	const struct claim *a = first, *b = second;
 
-	if (a->block != b->block)
-		return a->block < b->block ? -1 : 1;
-	if (a->slot != b->slot)
-		return (unsigned int)a->slot < (unsigned int)b->slot ? -1 : 1;
-	if (a->selector != b->selector)
-		return a->selector < b->selector ? -1 : 1;
-	return a->pid - b->pid;
+	return ORDER(a->block, b->block) ?: ORDER((unsigned int)a->slot, (unsigned int)b->slot) ?:
+	       ORDER(a->selector, b->selector) ?: ORDER(a->pid, b->pid);
 }
 
 static void put_claim(const struct gpu *gpu, const struct claim *claim)
 {
+	char *event __free = explain_claim(gpu, claim), *who __free = explain_claimant(claim);
 	const struct pmc_block_desc *block = target_block_desc(&gpu->target, claim->block);
-	char *event = explain_claim(gpu, claim), *who = explain_claimant(claim), slot[32];
+	char slot[32] = "waiting";
 
-	if (claim->slot < 0)
-		snprintf(slot, sizeof(slot), "waiting");
-	else
+	if (claim->slot >= 0)
 		snprintf(slot, sizeof(slot), "%s %d", text_upper(block ? block->name : "?").text,
 			 claim->slot);
 	printf("%-7s  %-24s  ", slot, event);
 	text_put_printable(stdout, who);
 	printf(", %s\n", claim->class < ARRAY_SIZE(class_names) ? class_names[claim->class] : "?");
-	free(event);
-	free(who);
 }
 
 static void put_slots(struct netlink *netlink, const struct gpu *gpu)
 {
+	struct claim *claims __free = NULL;
 	const char *label = "slots";
-	struct claim *claims;
 	unsigned int n;
 	int err = netlink_get_claims(netlink, gpu->number, &claims, &n);
 
 	if (!n) {
-		put_label(&label);
-		if (err == -EACCES)
-			puts("shown only to those who may count");
-		else
-			puts(err ? netlink_error(netlink, err) : "all free");
+		put_field(label, err == -EACCES ? "shown only to those who may count" :
+				 err ? netlink_error(netlink, err) : "all free");
 		return;
 	}
 
 	qsort(claims, n, sizeof(*claims), claim_compare);
-	for (unsigned int i = 0; i < n; i++) {
+	for_each(claim, claims, n) {
 		put_label(&label);
-		put_claim(gpu, &claims[i]);
+		put_claim(gpu, claim);
 	}
-	if (n >= AMDGPU_PMC_MAX_CLAIMS) {
-		put_label(&label);
-		puts("and perhaps more");
-	}
-	free(claims);
+	if (n >= AMDGPU_PMC_MAX_CLAIMS)
+		put_field(label, "and perhaps more");
 }
 
 static int put_stats(struct netlink *netlink, const struct gpu *gpu)
@@ -201,74 +170,44 @@ static int put_stats(struct netlink *netlink, const struct gpu *gpu)
 
 static int put_gpu(const struct machine *machine, const struct gpu *gpu, bool stats)
 {
-	char *state = explain_state(gpu);
+	char *state __free = explain_state(gpu), *self_test __free = explain_self_test(gpu);
 
 	printf("GPU %u  %s  %s%s%s\n", gpu->number, gpu->address, gpu->arch,
 	       gpu->arch[0] ? "  " : "", state);
-	free(state);
-
 	if (!gpu_is_countable(gpu)) {
-		put_field("reason", xstrdup(explain_uncountable(gpu)));
+		put_field("reason", explain_uncountable(gpu));
 		return 0;
 	}
 	put_rocm(machine, gpu);
-	put_constants(&gpu->target);
-	put_blocks(&gpu->target);
-	put_field("self-test", explain_self_test(gpu));
+	put_shape(&gpu->target);
+	put_field("self-test", self_test);
 	put_slots(machine->netlink, gpu);
 	return stats ? put_stats(machine->netlink, gpu) : 0;
 }
 
-static int status_show(const struct choice *choice, bool stats)
-{
-	struct machine machine;
-	int status = machine_open(&machine) ? EXIT_FAILURE : EXIT_SUCCESS;
-	bool *chosen = xcalloc(machine.n_gpus + 1, sizeof(*chosen));
-	unsigned int shown = 0;
-
-	status = status ?: gpus_choose(&machine, choice, chosen);
-	for (unsigned int i = 0; i < machine.n_gpus && !status; i++) {
-		if (!chosen[i])
-			continue;
-		if (shown++)
-			putchar('\n');
-		if (put_gpu(&machine, &machine.gpus[i], stats))
-			status = EXIT_FAILURE;
-	}
-	free(chosen);
-	machine_close(&machine);
-	return status;
-}
-
-static error_t status_option(int key, char *arg, struct argp_state *state)
-{
-	struct status_options *o = state->input;
-
-	if (key == ARGP_KEY_INIT)
-		state->child_inputs[0] = &o->choice;
-	else if (key == OPT_STATS)
-		o->stats = true;
-	else if (key == ARGP_KEY_ARG)
-		return diag_usage("unexpected \"%s\": a GPU follows --gpu", arg);
-	else
-		return ARGP_ERR_UNKNOWN;
-	return 0;
-}
-
 int cmd_status(int argc, char **argv)
 {
-	static const struct argp_option options[] = {
-		{ "stats", OPT_STATS, NULL, 0, "Add the module's statistics", 0 },
+	struct machine machine __cleanup(machine_close) = { };
+	struct choice choice = { };
+	unsigned int shown = 0;
+	bool stats = false;
+	const struct opt opts[] = {
+		OPT_FLAG("stats", &stats, "Add the module's statistics"),
+		DEVICE_OPTIONS(&choice),
+		OPT_NO_WORDS("a GPU follows --gpu"),
 		{ }
 	};
-	static const struct argp_child children[] = { { .argp = &device_argp }, { } };
-	static const struct argp argp = {
-		.options = options,
-		.parser = status_option,
-		.doc = "Shows each GPU's state, shape and partitions, and who holds its counters.",
-		.children = children,
-	};
-	struct status_options o = { };
+	int status = options_parse(argc, argv, opts, NULL, "Shows each GPU's state, shape and "
+				   "partitions, and who holds its counters.") ?:
+		     machine_open(&machine) ?: gpus_choose(&machine, &choice);
 
-	return options_parse(&argp, argc, argv, &o) ?: status_show(&o.choice, o.stats);
+	if (status)
+		return status;
+	for_each_chosen(gpu, &machine) {
+		if (shown++)
+			putchar('\n');
+		if (put_gpu(&machine, gpu, stats))
+			return EXIT_FAILURE;
+	}
+	return EXIT_SUCCESS;
 }

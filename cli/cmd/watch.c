@@ -13,21 +13,13 @@
 #include "spec_options.h"
 
 #define WATCH_DEFAULT_SPEC	"@monitor"
-#define WATCH_DEFAULT_MS	1000
+#define WATCH_DEFAULT_NS	(1000 * NSEC_PER_MSEC)
 
 #define CURSOR_HOME		"\033[H"
 #define ERASE_LINE		"\033[K"
 #define ERASE_BELOW		"\033[J"
 #define ERASE_SCREEN		"\033[2J"
 #define PLAIN			"\033[m"
-
-enum { OPT_DURATION = 256 };
-
-struct watch_options {
-	struct spec *spec;
-	struct choice choice;
-	__u64 interval, duration, count;	/* the last two are 0 if not given */
-};
 
 /* The latest rates of one pass, on all devices. */
 struct view {
@@ -37,57 +29,11 @@ struct view {
 };
 
 struct watch {
-	const struct watch_options *options;
+	__u64 interval, duration, count;	/* the last two are 0 if not given */
 	struct meters meters;
 	struct view *views;
 	bool redraw;		/* in place; otherwise frames follow each other */
 	__u64 start, frames;
-};
-
-static const struct argp_option options[] = {
-	{ "interval", 'I', "MS", 0, "Update every MS milliseconds; by default 1000", 0 },
-	{ "count", 'n', "N", 0, "Stop after N updates", 0 },
-	{ "duration", OPT_DURATION, "S", 0, "Stop after S seconds", 0 },
-	{ }
-};
-
-static error_t watch_option(int key, char *arg, struct argp_state *state)
-{
-	struct watch_options *o = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = o->spec;
-		state->child_inputs[1] = &o->choice;
-		return 0;
-	case 'I':
-		return options_interval(arg, &o->interval);
-	case OPT_DURATION:
-		return options_seconds("--duration", arg, 0.001, &o->duration);
-	case 'n':
-		if (!text_to_u64(arg, UINT_MAX, &o->count) || !o->count)
-			return diag_usage("-n takes a number above 0, not \"%s\"", arg);
-		return 0;
-	case ARGP_KEY_ARG:
-		return diag_usage("unexpected \"%s\": watch runs no command", arg);
-	case ARGP_KEY_END:
-		return spec_options_finish(o->spec, WATCH_DEFAULT_SPEC);
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-}
-
-static const struct argp_child children[] = {
-	{ .argp = &spec_argp }, { .argp = &device_argp }, { }
-};
-
-static const struct argp watch_argp = {
-	.options = options,
-	.parser = watch_option,
-	.doc = "Shows rates, and a heat map for each event that is given by instance, until it "
-	       "is interrupted.  The default spec is "
-	       WATCH_DEFAULT_SPEC ".",
-	.children = children,
 };
 
 /*
@@ -96,7 +42,7 @@ static const struct argp watch_argp = {
  */
 static bool metric_is_amount(const struct plan_value *value, unsigned int n_events)
 {
-	__u64 *counts = xcalloc(n_events + 1, sizeof(*counts));
+	__u64 *counts __free = xcalloc(n_events + 1, sizeof(*counts));
 	double firmware[FIRMWARE_NAMES];
 	struct number result[2];
 
@@ -107,7 +53,6 @@ static bool metric_is_amount(const struct plan_value *value, unsigned int n_even
 			firmware[f] = (f < FIRMWARE_NAME_AMOUNTS ? times : 1) * (1009.0 + f);
 		result[times - 1] = plan_evaluate(value, counts, times, firmware);
 	}
-	free(counts);
 	return result[0].kind && result[1].kind && fabs(result[1].real / result[0].real - 2) < 1e-6;
 }
 
@@ -125,19 +70,6 @@ static void record_make_rate(struct record *record, struct pool *pool,
 	record->unit = pool_printf(pool, "%s/s", record->source->unit_name ?: "");
 }
 
-static void view_add(struct view *view, const struct meter *meter, bool several_passes)
-{
-	for (unsigned int v = 0; v < meter->pass->n_values; v++) {
-		struct record record = record_of_value(meter->device, meter->pass, v,
-						       &meter->reading);
-
-		record_make_rate(&record, &view->pool, &meter->reading);
-		if (!several_passes)
-			record.pass = -1;
-		*POOL_PUSH(&view->pool, view->records, view->n) = record;
-	}
-}
-
 static int view_update(struct view *view, struct meters *meters)
 {
 	if (meters_read(meters))
@@ -145,9 +77,16 @@ static int view_update(struct view *view, struct meters *meters)
 
 	pool_free(&view->pool);
 	*view = (struct view){ };
-	for (unsigned int i = 0; i < meters->n; i++)
-		if (meters->each[i].pass)
-			view_add(view, &meters->each[i], meters->n_passes > 1);
+	for_each(m, meters->each, meters->n) {
+		for (unsigned int v = 0; m->pass && v < m->pass->n_values; v++) {
+			struct record *record = POOL_PUSH(&view->pool, view->records, view->n);
+
+			*record = record_of_value(m->device, m->pass, v, &m->reading);
+			record_make_rate(record, &view->pool, &m->reading);
+			if (meters->n_passes == 1)
+				record->pass = -1;
+		}
+	}
 	return 0;
 }
 
@@ -157,23 +96,21 @@ static char *watch_frame(const struct watch *watch, const struct view *only)
 	struct table_style style = table_style(stdout);
 	struct record *records = NULL;
 	struct text_stream frame;
-	struct pool pool = { };
+	struct pool pool __cleanup(pool_free) = { };
 	char title[128];
 	size_t n = 0;
 
-	for (const struct view *v = watch->views; v < watch->views + watch->meters.n_passes; v++)
+	for_each(v, watch->views, watch->meters.n_passes)
 		for (size_t i = 0; i < v->n && (!only || v == only); i++)
 			*POOL_PUSH(&pool, records, n) = v->records[i];
 
 	snprintf(title, sizeof(title), "Rates at %.1f s, every %g s%s",
-		 (clock_now() - watch->start) / NSEC_PER_SEC,
-		 watch->options->interval / NSEC_PER_SEC,
+		 (clock_now() - watch->start) / NSEC_PER_SEC, watch->interval / NSEC_PER_SEC,
 		 watch->meters.n_passes > 1 ? "; the passes take turns" : "");
 	style.rates = true;
 	text_begin(&frame);
 	text_put_wrapped(frame.file, title, 0, 0, style.width);
 	table_write(frame.file, &style, records, n);
-	pool_free(&pool);
 	return text_end(&frame);
 }
 
@@ -198,25 +135,23 @@ static void screen_draw(const char *frame, bool first)
 		frame += len + 1;
 	}
 	if (shown < lines) {
-		char *more = xasprintf("(%u more lines: try --gpu, fewer events, or -n 1 | less)",
-				       lines - shown);
+		char *more __free = xasprintf("(%u more lines: try --gpu, fewer events, or "
+					      "-n 1 | less)", lines - shown);
 
 		printf(ERASE_LINE PLAIN "%.*s\n", size.ws_col ?: INT_MAX, more);
-		free(more);
 	}
 	fputs(ERASE_BELOW, stdout);
 }
 
 static int watch_draw(struct watch *watch, const struct view *updated)
 {
-	char *frame = watch_frame(watch, watch->redraw ? NULL : updated);
+	char *frame __free = watch_frame(watch, watch->redraw ? NULL : updated);
 
 	if (watch->redraw)
 		screen_draw(frame, !watch->frames);
 	else
 		printf("%s%s", watch->frames ? "\n" : "", frame);
 	watch->frames++;
-	free(frame);
 	return fflush(stdout);
 }
 
@@ -230,12 +165,10 @@ static int watch_begin_pass(struct meters *meters, unsigned int pass)
 
 static int watch_loop(struct watch *watch)
 {
-	const struct watch_options *o = watch->options;
 	struct meters *meters = &watch->meters;
-	struct waiter waiter = meters_waiter(meters);
 	__u64 end = WAIT_FOR_EVER, since = 0, tick = 0;
 
-	while (tick < end && (!o->count || watch->frames < o->count)) {
+	while (tick < end && (!watch->count || watch->frames < watch->count)) {
 		unsigned int pass = watch->frames % meters->n_passes;
 
 		if (!watch->frames || meters->n_passes > 1) {
@@ -245,11 +178,11 @@ static int watch_loop(struct watch *watch)
 		}
 		if (!watch->frames) {
 			watch->start = since;
-			end = o->duration ? since + o->duration : WAIT_FOR_EVER;
+			end = watch->duration ? since + watch->duration : WAIT_FOR_EVER;
 		}
 
-		tick = MIN(clock_next(since, o->interval), end);
-		if (!wait_until(tick, &waiter, NULL))
+		tick = MIN(clock_next(since, watch->interval), end);
+		if (!wait_until(tick, &meters->waiter, NULL))
 			return 0;
 		if (view_update(&watch->views[pass], meters))
 			return -1;
@@ -260,38 +193,45 @@ static int watch_loop(struct watch *watch)
 	return 0;
 }
 
-static int watch_spec(struct watch *watch, struct spec *spec)
+static void watch_release(struct watch *watch)
 {
-	struct meters *meters = &watch->meters;
-	int status;
-
-	if (spec_has_filter(spec)) {
-		diag_error("watch cannot obey the spec's kernel or range filter: it sees no dispatches");
-		diag_hint("use \"pmcctl run\", or empty the filter to watch everything");
-		return EXIT_USAGE;
-	}
-	status = meters_open(meters, &watch->options->choice, spec, COVERAGE_EVERYONE, true);
-	if (status)
-		return status;
-
-	watch->redraw = isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "dumb", "dumb");
-	watch->views = xcalloc(meters->n_passes, sizeof(*watch->views));
-	status = signals_catch() < 0 || watch_loop(watch) ? EXIT_FAILURE : EXIT_SUCCESS;
-
-	for (unsigned int i = 0; i < meters->n_passes; i++)
-		pool_free(&watch->views[i].pool);
+	for_each(view, watch->views, watch->meters.n_passes)
+		pool_free(&view->pool);
 	free(watch->views);
-	return status;
+	meters_close(&watch->meters);
 }
 
 int cmd_watch(int argc, char **argv)
 {
-	struct watch_options o = { .spec = spec_new(),
-				   .interval = WATCH_DEFAULT_MS * NSEC_PER_MSEC };
-	struct watch watch = { .options = &o };
-	int status = options_parse(&watch_argp, argc, argv, &o) ?: watch_spec(&watch, o.spec);
+	struct spec spec __cleanup(spec_release) = { };
+	struct watch watch __cleanup(watch_release) = { .interval = WATCH_DEFAULT_NS };
+	struct choice choice = { };
+	const struct opt opts[] = {
+		OPT_INTERVAL(&watch.interval, "Update every MS milliseconds; by default 1000"),
+		OPT_NUMBER('n', "count", "N", &watch.count, 1, UINT_MAX, "a number above 0",
+			   "Stop after N updates"),
+		OPT_SECONDS("duration", &watch.duration, 1, "Stop after S seconds"),
+		SPEC_OPTIONS(&spec),
+		DEVICE_OPTIONS(&choice),
+		OPT_NO_WORDS("watch runs no command"),
+		{ }
+	};
+	int status;
 
-	meters_close(&watch.meters);
-	spec_free(o.spec);
-	return status;
+	if (options_parse(argc, argv, opts, NULL, "Shows rates, and a heat map for each event that "
+			  "is given by instance, until it is interrupted.  The default spec is "
+			  WATCH_DEFAULT_SPEC ".") || spec_options_finish(&spec, WATCH_DEFAULT_SPEC))
+		return EXIT_USAGE;
+	if (spec_has_filter(&spec)) {
+		diag_error("watch cannot obey the spec's kernel or range filter: it sees no dispatches");
+		diag_hint("use \"pmcctl run\", or empty the filter to watch everything");
+		return EXIT_USAGE;
+	}
+	status = meters_open(&watch.meters, &choice, &spec, COVERAGE_EVERYONE, true);
+	if (status)
+		return status;
+
+	watch.redraw = isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "dumb", "dumb");
+	watch.views = xcalloc(watch.meters.n_passes, sizeof(*watch.views));
+	return signals_catch() < 0 || watch_loop(&watch) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

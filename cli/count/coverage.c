@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <signal.h>
-#include <sys/stat.h>
 
 #include "coverage.h"
 #include "gpu/kfd.h"
 #include "lib/wait.h"
-
-#define INITIAL_PID_NAMESPACE	0xeffffffc	/* PROC_PID_INIT_INO */
 
 /* Half a tick, so that a caller who wakes just on time is never too early. */
 #define POLL_NS		(WAIT_TICK_MS / 2 * NSEC_PER_MSEC)
@@ -58,14 +55,12 @@ struct coverage *coverage_new(enum coverage_subject subject, const struct device
 			      unsigned int n)
 {
 	struct coverage *coverage = xcalloc(1, sizeof(*coverage));
-	struct stat namespace;
 
 	coverage->subject = subject;
 	coverage->devices = devices;
 	coverage->n_devices = n;
 	coverage->saw_queue = xcalloc(n, sizeof(*coverage->saw_queue));
-	coverage->knows_pids = !stat("/proc/self/ns/pid", &namespace) &&
-			       namespace.st_ino == INITIAL_PID_NAMESPACE;
+	coverage->knows_pids = kfd_pids_are_ours();
 	return coverage;
 }
 
@@ -81,15 +76,12 @@ void coverage_free(struct coverage *coverage)
 
 static struct hooked *find_hooked(const struct coverage *coverage, pid_t kfd_pid)
 {
-	for (unsigned int i = 0; i < coverage->n_hooked; i++)
-		if (coverage->hooked[i].kfd_pid == kfd_pid)
-			return &coverage->hooked[i];
-	return NULL;
+	return FIND(hooked, coverage->hooked, coverage->n_hooked, hooked->kfd_pid == kfd_pid);
 }
 
 static void see_user(struct coverage *coverage, pid_t pid, unsigned int device)
 {
-	for (struct user *u = coverage->users; u < coverage->users + coverage->n_users; u++) {
+	for_each(u, coverage->users, coverage->n_users) {
 		if (u->pid == pid && u->device == device) {
 			u->seen = coverage->looked;
 			u->gone = 0;
@@ -101,8 +93,7 @@ static void see_user(struct coverage *coverage, pid_t pid, unsigned int device)
 		return;
 
 	coverage->saw_queue[device] = true;
-	coverage->users = xreallocarray(coverage->users, coverage->n_users + 1, sizeof(struct user));
-	coverage->users[coverage->n_users++] = (struct user){
+	*PUSH(coverage->users, coverage->n_users) = (struct user){
 		.pid = pid,
 		.device = device,
 		.seen = coverage->looked,
@@ -110,9 +101,8 @@ static void see_user(struct coverage *coverage, pid_t pid, unsigned int device)
 	};
 }
 
-static void see_queue(void *data, const struct kfd_queue *queue)
+static void see_queue(struct coverage *coverage, const struct kfd_queue *queue)
 {
-	struct coverage *coverage = data;
 	struct hooked *hooked = find_hooked(coverage, queue->pid);
 
 	if (!hooked && queue->serial > coverage->newest.serial)
@@ -152,13 +142,17 @@ static bool has_unseen(const struct hooked *hooked)
 
 void coverage_look(struct coverage *coverage)
 {
+	struct kfd_queue *queues __free = NULL;
+	unsigned int n;
 	int err;
 
 	coverage->looked = clock_now();
 	coverage->newest = (struct kfd_queue){ };
 	for (unsigned int i = 0; i < coverage->n_hooked; i++)
 		coverage->hooked[i].listed = 0;
-	err = kfd_each_queue(see_queue, coverage);
+	err = kfd_list_queues(&queues, &n);
+	for_each(queue, queues, n)
+		see_queue(coverage, queue);
 	for (unsigned int i = 0; !err && i < coverage->n_hooked; i++)
 		compare_census(&coverage->hooked[i]);
 	if (err || (coverage->due && coverage->looked > coverage->due))
@@ -195,12 +189,7 @@ void coverage_begin(struct coverage *coverage)
 
 void coverage_forget(struct coverage *coverage, __u64 before)
 {
-	unsigned int kept = 0;
-
-	for (unsigned int i = 0; i < coverage->n_users; i++)
-		if (!coverage->users[i].gone || coverage->users[i].gone > before)
-			coverage->users[kept++] = coverage->users[i];
-	coverage->n_users = kept;
+	REMOVE_IF(user, coverage->users, coverage->n_users, user->gone && user->gone <= before);
 }
 
 bool coverage_needs_hook(const struct coverage *coverage)
@@ -210,26 +199,16 @@ bool coverage_needs_hook(const struct coverage *coverage)
 
 static struct hooked *find_by_own_pid(const struct coverage *coverage, pid_t pid)
 {
-	for (unsigned int i = 0; i < coverage->n_hooked; i++)
-		if (coverage->hooked[i].pid == pid)
-			return &coverage->hooked[i];
-	return NULL;
+	return FIND(hooked, coverage->hooked, coverage->n_hooked, hooked->pid == pid);
 }
 
 static struct hooked *add_hooked(struct coverage *coverage, pid_t pid)
 {
-	struct hooked *known = find_by_own_pid(coverage, pid);
-
-	if (known)
-		return known;
-	coverage->hooked = xreallocarray(coverage->hooked, coverage->n_hooked + 1,
-					 sizeof(*coverage->hooked));
-	coverage->hooked[coverage->n_hooked] = (struct hooked){
-		.pid = pid,
-		.kfd_pid = coverage->knows_pids ? pid : 0,
-		.census = -1,
-	};
-	return &coverage->hooked[coverage->n_hooked++];
+	if (!find_by_own_pid(coverage, pid))
+		*PUSH(coverage->hooked, coverage->n_hooked) = (struct hooked){
+			.pid = pid, .kfd_pid = coverage->knows_pids ? pid : 0, .census = -1,
+		};
+	return find_by_own_pid(coverage, pid);
 }
 
 void coverage_tell(struct coverage *coverage, pid_t pid, enum coverage_news news)
@@ -287,7 +266,7 @@ bool coverage_has_unseen(const struct coverage *coverage, pid_t pid)
 
 pid_t coverage_find_missed(const struct coverage *coverage)
 {
-	for (const struct user *u = coverage->users; u < coverage->users + coverage->n_users; u++) {
+	for_each(u, coverage->users, coverage->n_users) {
 		const struct hooked *hooked = find_hooked(coverage, u->pid);
 		/* Without pids, a newcomer is the command's only if no other process can be. */
 		bool ours = u->descendant || (!coverage->knows_pids && !coverage->n_hooked);
@@ -321,7 +300,7 @@ void coverage_mark(const struct coverage *coverage, unsigned int device, __u64 s
 		return;
 	}
 
-	for (const struct user *u = coverage->users; u < coverage->users + coverage->n_users; u++) {
+	for_each(u, coverage->users, coverage->n_users) {
 		const struct hooked *hooked;
 		bool covered, ours;
 

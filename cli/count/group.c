@@ -124,7 +124,7 @@ static void group_mark(struct group *group)
 	if (reading->marks.gaps || reading->covered != reading->elapsed)
 		reading->marks.flags |= reading->covered ? MARK_PARTIAL : MARK_UNCOUNTED;
 
-	for (const struct member *m = group->members; m < group->members + reading->n; m++) {
+	for_each(m, group->members, reading->n) {
 		if (m->flags & PLAN_NEEDS_PACKET)
 			doubted |= 1ULL << m->block;
 		if (m->total)

@@ -14,30 +14,20 @@ static struct plan *device_plan(struct device *device, struct spec *spec)
 {
 	struct plan *plan = plan_new(spec, &device->target);
 
-	for (unsigned int p = 0; plan && p < plan->n_passes; p++) {
-		if (plan->passes[p].slots[AMDGPU_PMC_BLOCK_TIMER]) {
-			plan_free(plan);
-			device->target.clock_khz = timer_read_khz(device->gpu);
-			return plan_new(spec, &device->target);
-		}
-	}
-	return plan;
-}
-
-static bool meters_have_device(const struct meters *meters, int number)
-{
-	for (unsigned int i = 0; i < meters->n; i++)
-		if (meters->devices[i].target.device == number)
-			return true;
-	return false;
+	if (!plan || !FIND(p, plan->passes, plan->n_passes, p->slots[AMDGPU_PMC_BLOCK_TIMER]))
+		return plan;
+	plan_free(plan);
+	device->target.clock_khz = timer_read_khz(device->gpu);
+	return plan_new(spec, &device->target);
 }
 
 /* Only the first, as a spec may have hundreds for that device. */
 static void meters_note_left_out(const struct meters *meters, const struct spec *spec)
 {
-	for (const struct spec_pass *p = spec->passes; p < spec->passes + spec->n_passes; p++) {
-		for (const struct spec_item *item = p->items; item < p->items + p->n_items; item++) {
-			if (item->device < 0 || meters_have_device(meters, item->device))
+	for_each(pass, spec->passes, spec->n_passes) {
+		for_each(item, pass->items, pass->n_items) {
+			if (item->device < 0 ||
+			    FIND(d, meters->devices, meters->n, d->target.device == item->device))
 				continue;
 			diag_note_at(&item->at, "%s is left out: device %d is not among those counted",
 				     item->name, item->device);
@@ -51,13 +41,14 @@ int meters_open(struct meters *meters, const struct choice *choice, struct spec 
 {
 	int status;
 
-	*meters = (struct meters){ .subject = subject };
-	if (machine_open(&meters->machine))
-		return EXIT_FAILURE;
-	status = devices_choose(&meters->machine, choice, spec, join, &meters->devices, &meters->n);
+	*meters = (struct meters){ .subject = subject, .waiter = { -1, meters_poll, meters } };
+	status = machine_open(&meters->machine) ?:
+		 devices_choose(&meters->machine, choice, spec, join);
 	if (status)
 		return status;
 
+	meters->devices = meters->machine.devices;
+	meters->n = meters->machine.n_devices;
 	meters->coverage = coverage_new(subject, meters->devices, meters->n);
 	meters->each = xcalloc(meters->n, sizeof(*meters->each));
 	if (!spec)
@@ -90,7 +81,6 @@ void meters_close(struct meters *meters)
 		plan_free(meters->each[i].plan);
 	coverage_free(meters->coverage);
 	free(meters->each);
-	free(meters->devices);
 	machine_close(&meters->machine);
 }
 
@@ -155,8 +145,7 @@ int meters_open_pass(struct meters *meters, unsigned int pass, enum amdgpu_pmc_c
 
 		if (!said) {
 			diag_note("waiting up to %g s for counters of GPU %u",
-				  patience / NSEC_PER_SEC,
-				  gpu.number);
+				  patience / NSEC_PER_SEC, gpu.number);
 			explain_holders(netlink, &gpu);
 		}
 		said = true;
@@ -164,20 +153,17 @@ int meters_open_pass(struct meters *meters, unsigned int pass, enum amdgpu_pmc_c
 			return diag_error("interrupted while waiting for counters");
 	}
 
-	for (const struct meter *m = meters->each; m < meters->each + meters->n; m++)
+	for_each(m, meters->each, meters->n)
 		events += pass < m->plan->n_passes ? m->plan->passes[pass].n_events : 0;
 	return err ? explain_open(netlink, &gpu, err, events) : 0;
 }
 
 void meters_close_pass(struct meters *meters)
 {
-	for (unsigned int i = 0; i < meters->n; i++) {
-		group_close(meters->each[i].group);
-		meters->each[i].group = NULL;
-		free(meters->each[i].firmware);
-		meters->each[i].firmware = NULL;
-		meters->each[i].pass = NULL;
-		meters->each[i].reading = (struct reading){ };
+	for_each(m, meters->each, meters->n) {
+		group_close(m->group);
+		free(m->firmware);
+		*m = (struct meter){ .device = m->device, .plan = m->plan, .stale = m->stale };
 	}
 }
 
@@ -190,7 +176,7 @@ int meters_move_one(struct meters *meters, unsigned int i, unsigned int pass)
 
 	if (meter->group && meter->pass == &meter->plan->passes[pass])
 		return 0;
-	for (struct meter *m = meters->each; m < meters->each + meters->n; m++) {
+	for_each(m, meters->each, meters->n) {
 		if (m->device->gpu == meter->device->gpu && m->pass != &m->plan->passes[pass]) {
 			group_close(m->group);
 			m->group = NULL;
@@ -299,7 +285,7 @@ int meters_baseline(struct meters *meters)
 		return -1;
 
 	/* However long the other devices took, nothing that is wanted has run yet. */
-	for (struct meter *m = meters->each; m < meters->each + meters->n; m++) {
+	for_each(m, meters->each, meters->n) {
 		m->began = m->group ? m->group->latched : 0;
 		m->since = clock_now();
 	}
@@ -309,9 +295,9 @@ int meters_baseline(struct meters *meters)
 void meters_warn_not_counting(const struct meters *meters)
 {
 	for (unsigned int i = 0; i < meters->n; i++) {
+		char *state __free = NULL;
 		const struct group *group = meters->each[i].group;
 		struct gpu gpu;
-		char *state;
 
 		if (!group || !group->reading.n || group->state == AMDGPU_PMC_STATE_COUNTING ||
 		    (i && meters->devices[i].gpu == meters->devices[i - 1].gpu) ||
@@ -319,24 +305,15 @@ void meters_warn_not_counting(const struct meters *meters)
 			continue;
 		state = explain_state(&gpu);
 		diag_warn("GPU %u is %s; nothing is counted until that ends", gpu.number, state);
-		free(state);
 	}
 }
 
-void meters_poll(struct meters *meters)
+void meters_poll(void *data)
 {
+	struct meters *meters = data;
+
 	coverage_poll(meters->coverage);
-	for (unsigned int i = 0; i < meters->n; i++)
-		if (meters->each[i].firmware)
-			firmware_meter_poll(meters->each[i].firmware);
-}
-
-static void meters_serve(void *meters)
-{
-	meters_poll(meters);
-}
-
-struct waiter meters_waiter(struct meters *meters)
-{
-	return (struct waiter){ -1, meters_serve, meters };
+	for_each(m, meters->each, meters->n)
+		if (m->firmware)
+			firmware_meter_poll(m->firmware);
 }

@@ -23,12 +23,13 @@ struct meter {
 
 struct meters {
 	struct machine machine;
-	struct device *devices;
+	struct device *devices;		/* the machine's */
 	struct meter *each;
 	unsigned int n;
 	unsigned int n_passes;		/* of the longest plan */
 	enum coverage_subject subject;
 	struct coverage *coverage;
+	struct waiter waiter;		/* calls meters_poll() */
 };
 
 /*
@@ -66,7 +67,6 @@ int meters_read(struct meters *meters);
 int meters_read_one(struct meters *meters, unsigned int i);
 
 /* For the waits between reads, in which the GPUs' users and firmware must be watched. */
-void meters_poll(struct meters *meters);
-struct waiter meters_waiter(struct meters *meters);
+void meters_poll(void *meters);
 
 #endif /* PMCCTL_METERS_H */

@@ -14,21 +14,14 @@ struct kernel_tally {
 
 static struct kernel_tally *find_tally(struct agreement *agreement, const struct row *row)
 {
-	struct kernel_tally *tally;
-	char key[48];
-	void **slot;
+	struct kernel_tally *tally = row_record(&agreement->by_key, row, sizeof(*tally) +
+						row->plan->n_passes * sizeof(*tally->passes));
 
-	snprintf(key, sizeof(key), "%p %u", row->device, row->kernel->id);
-	slot = map_slot(&agreement->by_key, key);
-	if (*slot)
-		return *slot;
-
-	tally = pool_calloc(&agreement->pool, 1,
-			    sizeof(*tally) + row->plan->n_passes * sizeof(*tally->passes));
-	tally->row = (struct row){ .device = row->device, .plan = row->plan,
-				   .kernel = row->kernel };
-	*POOL_PUSH(&agreement->pool, agreement->tallies, agreement->n_tallies) = tally;
-	*slot = tally;
+	if (!tally->row.plan) {
+		tally->row = (struct row){ .device = row->device, .plan = row->plan,
+					   .kernel = row->kernel };
+		*POOL_PUSH(&agreement->pool, agreement->tallies, agreement->n_tallies) = tally;
+	}
 	return tally;
 }
 

@@ -19,8 +19,7 @@ void choice_describe(const struct dispatch_choice *choice, FILE *file, const cha
 			choice->names.include.text);
 	if (choice->region)
 		fprintf(file, "%s--region: only dispatches inside a roctx range named \"%s\"\n",
-			indent,
-			choice->region);
+			indent, choice->region);
 	if (choice->skip)
 		fprintf(file, "%s--skip: not the first %llu of each kernel\n", indent,
 			choice->skip);

@@ -95,18 +95,16 @@ void dispatches_free(struct dispatches *all)
 /* A kernel's symbol ends in .kd, which the demangler takes for a clone's suffix. */
 static unsigned int name_kernel(struct dispatches *all, const char *symbol, const char *demangled)
 {
-	void **slot = map_slot(&all->by_symbol, symbol);
+	struct kernel *kernel = map_record(&all->by_symbol, sizeof(*kernel), "%s", symbol);
 	size_t len = strlen(demangled);
-	struct kernel *kernel = *slot;
 
-	if (kernel)
+	if (kernel->name)
 		return kernel->id;
 	if (text_ends_with(demangled, CLONE_TAIL))
 		len -= strlen(CLONE_TAIL);
 	else if (text_ends_with(demangled, ".kd"))
 		len -= strlen(".kd");
 
-	*slot = kernel = pool_calloc(&all->pool, 1, sizeof(*kernel));
 	kernel->id = all->n_kernels;
 	kernel->name = pool_strndup(&all->pool, demangled, len);
 	kernel->full_name = pool_strdup(&all->pool, demangled);
@@ -118,13 +116,8 @@ static unsigned int name_kernel(struct dispatches *all, const char *symbol, cons
 static const struct rocm_device *find_node(const struct dispatches *all,
 					   const struct hook_dispatch *where)
 {
-	const struct machine *machine = &all->meters->machine;
-
-	for (const struct rocm_device *node = machine->rocm; node < machine->rocm + machine->n_rocm;
-	     node++)
-		if (node->domain == where->domain && node->location == where->location)
-			return node;
-	return NULL;
+	return FIND(node, all->meters->machine.rocm, all->meters->machine.n_rocm,
+		    node->domain == where->domain && node->location == where->location);
 }
 
 /* -1 if this pass counts nothing there. */
@@ -141,15 +134,14 @@ static int find_device(const struct dispatches *all, const struct hook_dispatch 
 
 static struct process *find_process(struct dispatches *all, struct server_client *client)
 {
-	struct server_process *theirs = server_process(client);
-	struct process *process = theirs->data;
+	struct process *process = client->process->data;
 
 	if (!process) {
 		process = pool_calloc(&all->pass_pool, 1, sizeof(*process) +
 				      all->meters->n * sizeof(*process->on));
-		process->server = theirs;
+		process->server = client->process;
 		*POOL_PUSH(&all->pass_pool, all->processes, all->n_processes) = process;
-		theirs->data = process;
+		client->process->data = process;
 	}
 	return process;
 }
@@ -167,8 +159,7 @@ static bool choose(struct dispatches *all, struct server_client *client,
 		return false;
 	}
 	chosen = choice_admits(all->choice, all->meters->each[device].pass->filter, kernel,
-			       dispatch,
-			       interest);
+			       dispatch, interest);
 	/* The hook will not tell of those that it now knows to be left out. */
 	if (!chosen || interest->first_iteration != dispatch->iteration + 1 ||
 	    interest->end_index != FILTER_NO_END)
@@ -232,8 +223,7 @@ static void join_turn(struct dispatches *all, unsigned int device, struct server
 {
 	struct turn *turn = turn_of(all, device);
 
-	turn->queue = xreallocarray(turn->queue, turn->n + 1, sizeof(*turn->queue));
-	turn->queue[turn->n++] = (struct waiting){
+	*PUSH(turn->queue, turn->n) = (struct waiting){
 		client, device, dispatch->kernel, dispatch->flags & HOOK_DISPATCH_FOLLOWS,
 	};
 	if (turn->n == 1)
@@ -242,15 +232,10 @@ static void join_turn(struct dispatches *all, unsigned int device, struct server
 
 static void leave_turns(struct dispatches *all, const struct server_client *client)
 {
-	for (struct turn *turn = all->turns; turn < all->turns + all->meters->n; turn++) {
+	for_each(turn, all->turns, all->meters->n) {
 		bool had_it = turn->n && turn->queue->client == client;
-		unsigned int kept = 0;
 
-		for (unsigned int i = 0; i < turn->n; i++) {
-			if (turn->queue[i].client != client)
-				turn->queue[kept++] = turn->queue[i];
-		}
-		turn->n = kept;
+		REMOVE_IF(waiting, turn->queue, turn->n, waiting->client == client);
 		if (had_it)
 			start_turn(all, turn);
 	}
@@ -258,7 +243,7 @@ static void leave_turns(struct dispatches *all, const struct server_client *clie
 
 static void leave(void *data, struct server_client *client)
 {
-	struct process *process = server_process(client)->data;
+	struct process *process = client->process->data;
 
 	if (process)
 		process->left = clock_now();
@@ -327,8 +312,8 @@ static void put_row(struct dispatches *all, struct server_client *client, unsign
 		.kernel = all->kernels[dispatch->kernel],
 		.dispatch = dispatch,
 		.node = find_node(all, dispatch)->node,
-		.pid = server_process(client)->pid,
-		.process = server_process(client)->number,
+		.pid = client->process->pid,
+		.process = client->process->number,
 	};
 
 	sample(all, device);
@@ -401,12 +386,14 @@ static void handle_chore(struct dispatches *all, struct server_client *client,
 static int handle(void *data, struct server_client *client, const struct hook_request *request,
 		  const char *symbol, const char *demangled)
 {
+	bool is_chore = request->type == HOOK_CHORE_BEGIN || request->type == HOOK_CHORE_END;
 	struct dispatches *all = data;
 
-	if (request->type == HOOK_KERNEL)
-		server_reply(client, name_kernel(all, symbol, demangled));
-	else if (request->type == HOOK_CHORE_BEGIN || request->type == HOOK_CHORE_END)
+	client->process->dispatched |= !is_chore;
+	if (is_chore)
 		handle_chore(all, client, request);
+	else if (request->type == HOOK_KERNEL)
+		server_reply(client, name_kernel(all, symbol, demangled));
 	else if (request->dispatch.kernel >= all->n_kernels)
 		return -1;
 	else if (request->type == HOOK_CHOOSE)

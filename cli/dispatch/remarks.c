@@ -4,10 +4,8 @@
 
 void remarks_add_kernel(struct remarks *remarks, const struct kernel *kernel)
 {
-	for (unsigned int i = 0; i < MIN(remarks->n_kernels, REMARKS_MAX_KERNELS); i++) {
-		if (remarks->kernels[i] == kernel)
-			return;
-	}
+	if (FIND(known, remarks->kernels, REMARKS_MAX_KERNELS, *known == kernel))
+		return;
 	if (remarks->n_kernels < REMARKS_MAX_KERNELS)
 		remarks->kernels[remarks->n_kernels] = kernel;
 	remarks->n_kernels = MIN(remarks->n_kernels, REMARKS_MAX_KERNELS) + 1;

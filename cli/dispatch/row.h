@@ -39,6 +39,12 @@ static inline struct figure row_value(const struct row *row, unsigned int i)
 	return reading_evaluate(&row->reading, &row_pass(row)->values[i]);
 }
 
+/* The record that @map has for the row's kernel on its device.  See map_record(). */
+static inline void *row_record(struct map *map, const struct row *row, size_t size)
+{
+	return map_record(map, size, "%p %u", row->device, row->kernel->id);
+}
+
 /* What a dispatch takes, in the units that rocprof reports. */
 struct resources {
 	unsigned int lds, arch_vgprs, accum_vgprs, sgprs, wave_size;

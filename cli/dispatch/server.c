@@ -1,48 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <string.h>
 #include <sys/epoll.h>
-#include <sys/queue.h>
 #include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #include "environment.h"
-#include "lib/alloc.h"
-#include "lib/diag.h"
 #include "server.h"
 
 /* Anyone may connect, so only this many may wait without having shown the token. */
 #define MAX_STRANGERS	256
 
-struct process {
-	LIST_ENTRY(process) next;
-	struct server_process public;
-};
-
-struct server_client {
-	TAILQ_ENTRY(server_client) next;
-	int fd;
-	pid_t pid;
-	struct process *process;	/* NULL before its hello */
-};
-
-struct server {
-	TAILQ_HEAD(, server_client) clients;
-	LIST_HEAD(, process) processes;
-	struct coverage *coverage;
-	struct server_handler handler;
-	int listener, epoll;
-	__u64 token;
-	struct pool pool;
-	char *address, **variables;
-	unsigned int n_processes, n_strangers;
-	bool saw_failure;
-	struct {
-		struct hook_request request;
-		char strings[2 * (HOOK_MAX_NAME + 1) + 2];
-	} message;
+/* Whatever was sent, two strings follow the request. */
+struct message {
+	struct hook_request request;
+	char strings[2 * (HOOK_MAX_NAME + 1) + 2];
 };
 
 static int watch(struct server *server, int fd, struct server_client *client)
@@ -52,8 +25,8 @@ static int watch(struct server *server, int fd, struct server_client *client)
 	return epoll_ctl(server->epoll, EPOLL_CTL_ADD, fd, &event);
 }
 
-/* An abstract name leaves nothing behind when pmcctl is killed. */
-static int start_listening(struct server *server)
+/* Returns the value of HOOK_VARIABLE.  An abstract name leaves nothing behind after a kill. */
+static char *start_listening(struct server *server)
 {
 	struct sockaddr_un address = { .sun_family = AF_UNIX };
 	__u64 random[2];
@@ -63,31 +36,30 @@ static int start_listening(struct server *server)
 	server->epoll = epoll_create1(EPOLL_CLOEXEC);
 	if (server->listener < 0 || server->epoll < 0 ||
 	    getrandom(random, sizeof(random), 0) != sizeof(random))
-		return -1;
+		return NULL;
 
 	len = 1 + sprintf(address.sun_path + 1, "pmcctl-%016llx", random[0]);
 	server->token = random[1];
-	server->address = pool_printf(&server->pool, "%s:%u:%llx", address.sun_path + 1, geteuid(),
-				      server->token);
-	return bind(server->listener, (struct sockaddr *)&address,
-		    offsetof(struct sockaddr_un, sun_path) + len) ||
-	       listen(server->listener, SOMAXCONN) || watch(server, server->listener, NULL);
+	if (bind(server->listener, (struct sockaddr *)&address,
+		 offsetof(struct sockaddr_un, sun_path) + len) ||
+	    listen(server->listener, SOMAXCONN) || watch(server, server->listener, NULL))
+		return NULL;
+	return xasprintf("%s:%u:%llx", address.sun_path + 1, geteuid(), server->token);
 }
 
-struct server *server_new(struct coverage *coverage, const struct server_handler *handler,
+struct server *server_new(struct coverage *coverage, struct server_handler handler,
 			  const struct dispatch_choice *choice)
 {
+	char *address __free = NULL;
 	struct server *server = xcalloc(1, sizeof(*server));
 
 	server->coverage = coverage;
-	if (handler)
-		server->handler = *handler;
-	TAILQ_INIT(&server->clients);
-
-	if (start_listening(server))
-		diag_error("cannot listen for the dispatch hook: %s", strerror(errno));
+	server->handler = handler;
+	address = start_listening(server);
+	if (address)
+		server->variables = environment_make(&server->pool, address, choice);
 	else
-		server->variables = environment_make(&server->pool, server->address, choice);
+		diag_error("cannot listen for the dispatch hook: %m");
 	if (server->variables)
 		return server;
 	server_free(server);
@@ -96,15 +68,11 @@ struct server *server_new(struct coverage *coverage, const struct server_handler
 
 static void drop(struct server *server, struct server_client *client)
 {
-	if (!client->process) {
-		server->n_strangers--;
-	} else {
-		if (!--client->process->public.connections)
-			coverage_tell(server->coverage, client->pid, COVERAGE_UNHOOKED);
-		if (server->handler.leave)
-			server->handler.leave(server->handler.data, client);
-	}
-	TAILQ_REMOVE(&server->clients, client, next);
+	if (client->process && !--client->process->connections)
+		coverage_tell(server->coverage, client->pid, COVERAGE_UNHOOKED);
+	if (client->process && server->handler.leave)
+		server->handler.leave(server->handler.data, client);
+	REMOVE_IF(other, server->clients, server->n_clients, *other == client);
 	epoll_ctl(server->epoll, EPOLL_CTL_DEL, client->fd, NULL);
 	close(client->fd);
 	free(client);
@@ -112,37 +80,22 @@ static void drop(struct server *server, struct server_client *client)
 
 void server_free(struct server *server)
 {
-	struct process *process;
-
-	if (!server)
-		return;
-	while (!TAILQ_EMPTY(&server->clients))
-		drop(server, TAILQ_FIRST(&server->clients));
-	while ((process = LIST_FIRST(&server->processes))) {
-		LIST_REMOVE(process, next);
-		free(process);
-	}
+	while (server->n_clients)
+		drop(server, *server->clients);
+	free(server->clients);
 	close(server->listener);
 	close(server->epoll);
 	pool_free(&server->pool);
 	free(server);
 }
 
-char * const *server_variables(const struct server *server)
+static void limit_strangers(struct server *server)
 {
-	return server->variables;
-}
+	unsigned int strangers = 0;
 
-static void drop_oldest_stranger(struct server *server)
-{
-	struct server_client *client;
-
-	TAILQ_FOREACH(client, &server->clients, next) {
-		if (!client->process) {
-			drop(server, client);
-			return;
-		}
-	}
+	for (unsigned int i = server->n_clients; i--;)
+		if (!server->clients[i]->process && ++strangers > MAX_STRANGERS)
+			drop(server, server->clients[i]);
 }
 
 static void admit(struct server *server)
@@ -156,8 +109,7 @@ static void admit(struct server *server)
 		if (errno == EAGAIN || errno == EINTR || errno == ECONNABORTED)
 			return;
 		/* Closing turns away those who wait, who would otherwise wait for ever. */
-		diag_error("cannot take more connections from the dispatch hook: %s",
-			   strerror(errno));
+		diag_error("cannot take more connections from the dispatch hook: %m");
 		server->saw_failure = true;
 		close(server->listener);
 		server->listener = -1;
@@ -166,29 +118,24 @@ static void admit(struct server *server)
 
 	client = xcalloc(1, sizeof(*client));
 	client->fd = fd;
-	TAILQ_INSERT_TAIL(&server->clients, client, next);
-	server->n_strangers++;
-	if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &len) || watch(server, fd, client)) {
+	*PUSH(server->clients, server->n_clients) = client;
+	if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &len) || watch(server, fd, client))
 		drop(server, client);
-		return;
-	}
-	client->pid = peer.pid;
-	if (server->n_strangers > MAX_STRANGERS)
-		drop_oldest_stranger(server);
+	else
+		client->pid = peer.pid;
+	limit_strangers(server);
 }
 
-static struct process *find_process(struct server *server, pid_t pid)
+static struct server_process *find_process(struct server *server, pid_t pid)
 {
-	struct process *process;
+	struct server_process *process;
 
-	LIST_FOREACH(process, &server->processes, next) {
-		if (process->public.pid == pid)
-			return process;
-	}
-	process = xcalloc(1, sizeof(*process));
-	process->public.pid = pid;
-	process->public.number = server->n_processes++;
-	LIST_INSERT_HEAD(&server->processes, process, next);
+	for_each(known, server->processes, server->n_processes)
+		if ((*known)->pid == pid)
+			return *known;
+	process = pool_calloc(&server->pool, 1, sizeof(*process));
+	*process = (struct server_process){ .pid = pid, .number = server->n_processes };
+	*POOL_PUSH(&server->pool, server->processes, server->n_processes) = process;
 	return process;
 }
 
@@ -202,19 +149,16 @@ static int greet(struct server *server, struct server_client *client,
 		return diag_error("process %d loaded the dispatch hook of another version of pmcctl",
 				  client->pid);
 	}
-	server->n_strangers--;
 	client->process = find_process(server, client->pid);
-	if (!client->process->public.connections++)
+	if (!client->process->connections++)
 		coverage_tell(server->coverage, client->pid, COVERAGE_HOOKED);
 	server_reply(client, server->handler.request ? HOOK_MODE_DISPATCHES : HOOK_MODE_OPT_IN);
 	return 0;
 }
 
-static int answer(struct server *server, struct server_client *client)
+static int answer(struct server *server, struct server_client *client,
+		  const struct hook_request *request, const char *first)
 {
-	const struct hook_request *request = &server->message.request;
-	const char *first = server->message.strings;
-
 	if (!client->process)
 		return greet(server, client, request);
 
@@ -238,8 +182,6 @@ static int answer(struct server *server, struct server_client *client)
 	default:
 		if (!server->handler.request)
 			return -1;
-		if (request->type != HOOK_CHORE_BEGIN && request->type != HOOK_CHORE_END)
-			client->process->public.dispatched = true;
 		return server->handler.request(server->handler.data, client, request, first,
 					       first + strlen(first) + 1);
 	}
@@ -249,24 +191,19 @@ static int answer(struct server *server, struct server_client *client)
 
 static void receive(struct server *server, struct server_client *client)
 {
-	size_t room = offsetof(typeof(server->message), strings) + 2 * (HOOK_MAX_NAME + 1);
-	char *bytes = (char *)&server->message;
+	struct message message;
+	char *bytes = (char *)&message;
+	size_t room = sizeof(message.request) + sizeof(message.strings) - 2;
 	ssize_t n = recv(client->fd, bytes, room, 0);
 
 	if (n < 0 && (errno == EAGAIN || errno == EINTR))
 		return;
-	if (n >= (ssize_t)sizeof(struct hook_request)) {
-		/* Whatever was sent, two strings follow the request. */
+	if (n >= (ssize_t)sizeof(message.request)) {
 		bytes[n] = bytes[n + 1] = '\0';
-		if (!answer(server, client))
+		if (!answer(server, client, &message.request, message.strings))
 			return;
 	}
 	drop(server, client);
-}
-
-int server_fd(const struct server *server)
-{
-	return server->epoll;
 }
 
 /* One event at a time, since handling one may free the client of another. */
@@ -294,36 +231,25 @@ void server_reply(struct server_client *client, __u32 value)
 	server_send(client, &(struct hook_reply){ .value = value });
 }
 
-struct server_process *server_process(const struct server_client *client)
-{
-	return &client->process->public;
-}
-
-unsigned int server_count_processes(const struct server *server)
-{
-	return server->n_processes;
-}
-
 bool server_check_rows(const struct server *server, struct marks *marks)
 {
 	pid_t missed = coverage_find_missed(server->coverage);
 	bool whole = !server->saw_failure && !missed;
-	const struct process *process;
 
 	if (missed && !server->saw_failure) {
 		diag_warn("process %d used the GPU without the dispatch hook, so it has no rows",
 			  missed);
 		diag_hint(SERVER_HOOK_HINT);
 	}
-	LIST_FOREACH(process, &server->processes, next) {
-		pid_t pid = process->public.pid;
+	for_each(process, server->processes, server->n_processes) {
+		pid_t pid = (*process)->pid;
 
 		if (coverage_has_unseen_queue(server->coverage, pid))
 			diag_warn("process %d had a queue that the hook did not see; any dispatches there have no rows",
 				  pid);
 		if (coverage_has_unseen(server->coverage, pid)) {
 			marks->flags |= MARK_UNSEEN;
-			whole &= process->public.dispatched;
+			whole &= (*process)->dispatched;
 		}
 	}
 	if (!whole)

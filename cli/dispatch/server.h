@@ -3,8 +3,6 @@
 #ifndef PMCCTL_SERVER_H
 #define PMCCTL_SERVER_H
 
-#include <sys/types.h>
-
 #include "choice.h"
 #include "count/coverage.h"
 #include "hook/protocol.h"
@@ -21,7 +19,12 @@ struct server_process {
 	void *data;			/* the handler's */
 };
 
-struct server_client;
+/* One connection. */
+struct server_client {
+	int fd;
+	pid_t pid;
+	struct server_process *process;	/* NULL before its hello */
+};
 
 /* For HOOK_MODE_DISPATCHES. */
 struct server_handler {
@@ -33,30 +36,36 @@ struct server_handler {
 	void *data;
 };
 
-struct server;
+struct server {
+	char **variables;		/* that make a ROCm program load the hook */
+	int epoll;			/* readable when server_serve() has something to do */
+	struct server_process **processes;
+	unsigned int n_processes;
 
-/*
- * With no @handler and no @choice, the hook only opts queues in.  @coverage learns who
- * is covered.
- */
-struct server *server_new(struct coverage *coverage, const struct server_handler *handler,
+	/* Private. */
+	struct server_client **clients;	/* the oldest first */
+	unsigned int n_clients;
+	struct coverage *coverage;
+	struct server_handler handler;
+	int listener;
+	__u64 token;
+	struct pool pool;
+	bool saw_failure;
+};
+
+/* With an empty @handler and no @choice, the hook only opts queues in.  @coverage learns of it. */
+struct server *server_new(struct coverage *coverage, struct server_handler handler,
 			  const struct dispatch_choice *choice);
-/* Takes NULL.  Programs that are still running go on uncounted. */
+/* Programs that are still running go on uncounted. */
 void server_free(struct server *server);
 
-/* The variables that make a ROCm program load the hook, as child_start() takes them. */
-char * const *server_variables(const struct server *server);
-
-/* Readable when server_serve() has something to do.  That never waits for a client. */
-int server_fd(const struct server *server);
+/* Never waits for a client. */
 void server_serve(struct server *server);
 
 void server_send(struct server_client *client, const struct hook_reply *reply);
 /* The same, for a reply that is only a value. */
 void server_reply(struct server_client *client, __u32 value);
-struct server_process *server_process(const struct server_client *client);
 
-unsigned int server_count_processes(const struct server *server);
 /*
  * When a per-kernel pass has ended, warns of the work that the hook missed, and adds the
  * mark for it.  Returns false if that work is known to have run, or is all that a process did.

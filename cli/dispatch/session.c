@@ -2,39 +2,26 @@
 #include "dispatches.h"
 #include "session.h"
 
-struct session {
-	struct meters *meters;
-	const struct dispatch_choice *choice;
-	struct dispatches *dispatches;	/* if per kernel */
-	struct server *server;		/* if this pass uses the hook */
-};
-
 int session_check_per_kernel(const struct meters *meters)
 {
-	for (unsigned int i = 0; i < meters->n; i++)
-		if (meters->devices[i].n_kfd_ids)
-			return 0;
+	if (FIND(device, meters->devices, meters->n, device->n_kfd_ids))
+		return 0;
 	diag_error("counts per kernel need ROCm, and KFD has none of the chosen GPUs");
 	return diag_hint("count the whole command instead: no --per-kernel, filter or rocprof "
 			 "format");
 }
 
-struct session *session_new(struct meters *meters, struct row_sink *sink,
-			    const struct dispatch_choice *choice)
+void session_count_dispatches(struct session *session, struct row_sink *sink,
+			      const struct dispatch_choice *choice)
 {
-	struct session *session = xcalloc(1, sizeof(*session));
-
-	session->meters = meters;
 	session->choice = choice;
-	session->dispatches = sink ? dispatches_new(meters, sink, choice) : NULL;
-	return session;
+	session->dispatches = dispatches_new(session->meters, sink, choice);
 }
 
-void session_free(struct session *session)
+void session_release(struct session *session)
 {
 	if (session->dispatches)
 		dispatches_free(session->dispatches);
-	free(session);
 }
 
 /* A device with no plan is being held for another program, which may count anything. */
@@ -50,28 +37,37 @@ static bool needs_opting_in(const struct meters *meters)
 	return false;
 }
 
-static bool needs_hook(const struct meters *meters)
+static void session_serve(void *data)
 {
-	return (meters->subject == COVERAGE_COMMAND && needs_opting_in(meters)) ||
-	       coverage_needs_hook(meters->coverage);
+	struct session *session = data;
+
+	meters_poll(session->meters);
+	if (session->server)
+		server_serve(session->server);
 }
 
 int session_begin_pass(struct session *session, unsigned int pass)
 {
-	struct coverage *coverage = session->meters->coverage;
-	struct server_handler handler;
+	const struct meters *meters = session->meters;
+	struct server_handler handler = { };
 
-	if (session->dispatches) {
+	session->variables = NULL;
+	session->waiter = (struct waiter){ -1, session_serve, session };
+	if (session->dispatches)
 		handler = dispatches_begin_pass(session->dispatches, pass);
-		session->server = server_new(coverage, &handler, session->choice);
-		if (!session->server)
-			dispatches_end_pass(session->dispatches, &(struct marks){ }, true);
-	} else if (needs_hook(session->meters)) {
-		session->server = server_new(coverage, NULL, NULL);
-	} else {
+	else if (!(meters->subject == COVERAGE_COMMAND && needs_opting_in(meters)) &&
+		 !coverage_needs_hook(meters->coverage))
 		return 0;
+
+	session->server = server_new(meters->coverage, handler, session->choice);
+	if (!session->server) {
+		if (session->dispatches)
+			dispatches_end_pass(session->dispatches, &(struct marks){ }, true);
+		return -1;
 	}
-	return session->server ? 0 : -1;
+	session->variables = session->server->variables;
+	session->waiter.fd = session->server->epoll;
+	return 0;
 }
 
 int session_end_pass(struct session *session, const struct marks *ending)
@@ -83,7 +79,7 @@ int session_end_pass(struct session *session, const struct marks *ending)
 	if (!session->server)
 		return 0;
 	failed = session->dispatches && !server_check_rows(session->server, &marks);
-	hooked = server_count_processes(session->server);
+	hooked = session->server->n_processes;
 	server_free(session->server);
 	session->server = NULL;
 	/* The counts of a whole run have marks to say what they miss. */
@@ -98,24 +94,4 @@ int session_end_pass(struct session *session, const struct marks *ending)
 	if (ending->flags & MARK_UNFINISHED)
 		diag_warn("unfinished: the command left processes running, whose later dispatches have no rows");
 	return failed ? diag_error("not every dispatch could be counted") : err;
-}
-
-char * const *session_variables(const struct session *session)
-{
-	return session->server ? server_variables(session->server) : NULL;
-}
-
-static void session_serve(void *data)
-{
-	struct session *session = data;
-
-	meters_poll(session->meters);
-	if (session->server)
-		server_serve(session->server);
-}
-
-struct waiter session_waiter(struct session *session)
-{
-	return (struct waiter){ session->server ? server_fd(session->server) : -1, session_serve,
-				session };
 }

@@ -4,7 +4,7 @@
  * queues in and, per kernel, counts each dispatch.  Each pass goes like this:
  *
  *	session_begin_pass()
- *	child_start() with session_variables(), and wait with session_waiter()
+ *	child_start() with its variables, and wait with its waiter
  *	session_end_pass()
  */
 #ifndef PMCCTL_SESSION_H
@@ -13,15 +13,27 @@
 #include "choice.h"
 #include "count/meters.h"
 
-struct session;
+/* Set the first, and zero the rest. */
+struct session {
+	struct meters *meters;
+
+	/* Of the pass.  A failure in the waiter is kept for its end, and the command runs on. */
+	char **variables;
+	struct waiter waiter;
+
+	/* Private. */
+	const struct dispatch_choice *choice;
+	struct dispatches *dispatches;	/* if per kernel */
+	struct server *server;		/* if this pass uses the hook */
+};
 
 /* Refuses devices on which dispatches cannot be counted. */
 int session_check_per_kernel(const struct meters *meters);
 
-/* With a @sink, the run is per kernel.  All must outlive the session. */
-struct session *session_new(struct meters *meters, struct row_sink *sink,
-			    const struct dispatch_choice *choice);
-void session_free(struct session *session);
+/* Makes the run one per kernel.  Both must outlive the session. */
+void session_count_dispatches(struct session *session, struct row_sink *sink,
+			      const struct dispatch_choice *choice);
+void session_release(struct session *session);
 
 /* Passes count from 0. */
 int session_begin_pass(struct session *session, unsigned int pass);
@@ -30,9 +42,5 @@ int session_begin_pass(struct session *session, unsigned int pass);
  * the rows are not all that was asked for.
  */
 int session_end_pass(struct session *session, const struct marks *ending);
-
-char * const *session_variables(const struct session *session);
-/* Failures in it are kept for session_end_pass(), and the command runs on. */
-struct waiter session_waiter(struct session *session);
 
 #endif /* PMCCTL_SESSION_H */

@@ -12,19 +12,9 @@
 /* For target.device: no :device=N matches. */
 #define NO_NUMBER	INT_MAX
 
-/* A mask of partitions for each of machine->gpus.  One that has none is partition 0. */
-struct selection {
-	const struct machine *machine;
-	unsigned int *masks;
-	pid_t pid;
-};
-
 bool device_has_kfd_id(const struct device *device, __u32 kfd_id)
 {
-	for (unsigned int i = 0; i < device->n_kfd_ids; i++)
-		if (device->kfd_ids[i] == kfd_id)
-			return true;
-	return false;
+	return FIND(id, device->kfd_ids, device->n_kfd_ids, *id == kfd_id);
 }
 
 struct device_name device_name(const struct device *device)
@@ -42,17 +32,13 @@ static unsigned int all_partitions(const struct gpu *gpu)
 	return (1U << gpu_partitions(gpu)) - 1;
 }
 
-static bool selection_is_empty(const struct selection *selection)
+static bool any_is_chosen(const struct machine *machine)
 {
-	for (unsigned int i = 0; i < selection->machine->n_gpus; i++)
-		if (selection->masks[i])
-			return false;
-	return true;
+	return FIND(gpu, machine->gpus, machine->n_gpus, gpu->chosen);
 }
 
-static int choose_word(struct selection *selection, const char *word)
+static int choose_word(struct machine *machine, const char *word)
 {
-	const struct machine *machine = selection->machine;
 	bool all = !strcasecmp(word, "all"), by_number, found = false;
 	__u64 wanted, address;
 
@@ -62,12 +48,10 @@ static int choose_word(struct selection *selection, const char *word)
 		return EXIT_USAGE;
 	}
 
-	for (unsigned int i = 0; i < machine->n_gpus; i++) {
-		const struct gpu *gpu = &machine->gpus[i];
-
+	for_each(gpu, machine->gpus, machine->n_gpus) {
 		if (all || (by_number ? gpu->number == wanted :
 			    machine_parse_address(gpu->address, &address) && address == wanted)) {
-			selection->masks[i] = all_partitions(gpu);
+			gpu->chosen = all_partitions(gpu);
 			found = true;
 		}
 	}
@@ -75,46 +59,26 @@ static int choose_word(struct selection *selection, const char *word)
 		return 0;
 
 	diag_error("there is no GPU %s", word);
-	for (unsigned int i = 0; i < machine->n_gpus; i++)
-		diag_hint("GPU %u is %s", machine->gpus[i].number, machine->gpus[i].address);
+	for_each(gpu, machine->gpus, machine->n_gpus)
+		diag_hint("GPU %u is %s", gpu->number, gpu->address);
 	return EXIT_USAGE;
 }
 
-static int choose_list(struct selection *selection, const char *list)
+static int choose_process(struct machine *machine, pid_t pid)
 {
-	char *copy = xstrdup(list), *rest = copy;
-	int status = 0;
+	struct kfd_queue *queues __free = NULL;
+	unsigned int n;
+	int err = kfd_list_queues(&queues, &n);
 
-	while (rest && !status)
-		status = choose_word(selection, text_trim(strsep(&rest, ",")));
-	free(copy);
-	return status;
-}
-
-static void choose_queue(void *data, const struct kfd_queue *queue)
-{
-	struct selection *selection = data;
-	const struct machine *machine = selection->machine;
-
-	for (unsigned int i = 0; queue->pid == selection->pid && i < machine->n_rocm; i++) {
-		const struct rocm_device *device = &machine->rocm[i];
-
-		if (device->kfd_id == queue->kfd_id && device->gpu)
-			selection->masks[device->gpu - machine->gpus] |= 1U << device->partition;
-	}
-}
-
-static int choose_process(struct selection *selection, pid_t pid)
-{
-	int err;
-
-	selection->pid = pid;
-	err = kfd_each_queue(choose_queue, selection);
 	if (err && err != -ENOENT) {
 		diag_error("cannot list the queues of process %d: %s", pid, strerror(-err));
 		return EXIT_FAILURE;
 	}
-	if (!selection_is_empty(selection))
+	for_each(queue, queues, n)
+		for_each(device, machine->rocm, machine->n_rocm)
+			if (queue->pid == pid && device->kfd_id == queue->kfd_id && device->gpu)
+				device->gpu->chosen |= 1U << device->partition;
+	if (any_is_chosen(machine))
 		return 0;
 
 	if (kill(pid, 0) && errno == ESRCH) {
@@ -126,44 +90,25 @@ static int choose_process(struct selection *selection, pid_t pid)
 	return EXIT_FAILURE;
 }
 
-static bool choice_is_set(const struct choice *choice)
+int gpus_choose(struct machine *machine, const struct choice *choice)
 {
-	return choice->n_gpus || choice->pid;
-}
-
-static int choose(struct selection *selection, const struct machine *machine,
-		  const struct choice *choice)
-{
-	int status = 0;
-
-	selection->machine = machine;
-	selection->masks = xcalloc(machine->n_gpus + 1, sizeof(*selection->masks));
-
 	if (choice->pid)
-		return choose_process(selection, choice->pid);
-	for (unsigned int i = 0; i < choice->n_gpus && !status; i++)
-		status = choose_list(selection, choice->gpus[i]);
-	return choice->n_gpus ? status : choose_word(selection, "all");
-}
+		return choose_process(machine, choice->pid);
+	for_each(list, choice->gpus, choice->n_gpus) {
+		char *copy __free = xstrdup(*list);
 
-int gpus_choose(const struct machine *machine, const struct choice *choice, bool *chosen)
-{
-	struct selection selection;
-	int status = choose(&selection, machine, choice);
-
-	for (unsigned int i = 0; i < machine->n_gpus; i++)
-		chosen[i] = selection.masks[i];
-	free(selection.masks);
-	return status;
+		for (char *rest = copy; rest;)
+			if (choose_word(machine, text_trim(strsep(&rest, ","))))
+				return EXIT_USAGE;
+	}
+	return choice->n_gpus ? 0 : choose_word(machine, "all");
 }
 
 /* ROCm does not drive every GPU, and then nothing but a *_VISIBLE_DEVICES rules one out. */
 static bool is_beside_rocm(const struct machine *machine, const struct gpu *gpu)
 {
-	for (unsigned int i = 0; i < machine->n_rocm; i++)
-		if (machine->rocm[i].gpu == gpu)
-			return false;
-	return !*machine->filter && !machine->confined;
+	return !FIND(device, machine->rocm, machine->n_rocm, device->gpu == gpu) &&
+	       !*machine->filter && !machine->confined;
 }
 
 /* The command's number for a device, or -1.  GPUs that ROCm does not drive come last. */
@@ -182,23 +127,10 @@ static int visible_number(const struct machine *machine, const struct gpu *gpu,
 	return number;
 }
 
-static unsigned int count_visible(const struct machine *machine)
-{
-	unsigned int n = machine->n_visible;
-
-	for (unsigned int i = 0; i < machine->n_gpus; i++)
-		n = MAX((int)n, visible_number(machine, &machine->gpus[i], 0) + 1);
-	return n;
-}
-
 /* Keeps the devices that the command can see, and of these the ones that gpu: lists. */
-static void narrow(struct selection *selection, const struct spec *spec)
+static void narrow(struct machine *machine, const struct spec *spec)
 {
-	const struct machine *machine = selection->machine;
-
-	for (unsigned int i = 0; i < machine->n_gpus; i++) {
-		const struct gpu *gpu = &machine->gpus[i];
-
+	for_each(gpu, machine->gpus, machine->n_gpus) {
 		/* It stays, to be skipped with its reason. */
 		if (!spec && is_beside_rocm(machine, gpu))
 			continue;
@@ -206,33 +138,33 @@ static void narrow(struct selection *selection, const struct spec *spec)
 			int number = visible_number(machine, gpu, p);
 
 			if (number < 0 || (spec && !spec_wants_device(spec, number)))
-				selection->masks[i] &= ~(1U << p);
+				gpu->chosen &= ~(1U << p);
 		}
 	}
 }
 
-static int narrow_to_visible(struct selection *selection)
+static int narrow_to_visible(struct machine *machine)
 {
-	const char *filter = selection->machine->filter;
-
-	narrow(selection, NULL);
-	if (!selection_is_empty(selection))
+	narrow(machine, NULL);
+	if (any_is_chosen(machine))
 		return 0;
 
-	if (*filter)
-		diag_error("%s leaves the command no GPU", filter);
+	if (*machine->filter)
+		diag_error("%s leaves the command no GPU", machine->filter);
 	else
 		diag_error("the command can see no GPU: /dev/dri is absent, or a cgroup denies it");
 	diag_hint("\"pmcctl status\" shows ROCm's numbers, and --gpu counts a GPU regardless");
 	return EXIT_FAILURE;
 }
 
-static int narrow_to_spec(struct selection *selection, const struct spec *spec, bool chosen)
+static int narrow_to_spec(struct machine *machine, const struct spec *spec, bool chosen)
 {
-	unsigned int n = count_visible(selection->machine);
+	unsigned int n = machine->n_visible, *absent;
 
-	narrow(selection, spec);
-	if (selection_is_empty(selection)) {
+	for_each(gpu, machine->gpus, machine->n_gpus)
+		n = MAX((int)n, visible_number(machine, gpu, 0) + 1);
+	narrow(machine, spec);
+	if (!any_is_chosen(machine)) {
 		diag_error_at(&spec->gpus_at, "gpu: lists none of the %s", chosen ?
 			      "devices that --gpu or --pid chose" : "devices that the command can see");
 		diag_hint("it sees %u device%s, numbered from 0 as \"pmcctl status\" shows", n,
@@ -240,13 +172,10 @@ static int narrow_to_spec(struct selection *selection, const struct spec *spec, 
 		return EXIT_USAGE;
 	}
 
-	for (unsigned int i = 0; i < spec->n_gpus; i++) {
-		if (spec->gpus[i] >= n) {
-			diag_note_at(&spec->gpus_at, "there is no device %u: the command sees %u",
-				     spec->gpus[i], n);
-			break;
-		}
-	}
+	absent = FIND(number, spec->gpus, spec->n_gpus, *number >= n);
+	if (absent)
+		diag_note_at(&spec->gpus_at, "there is no device %u: the command sees %u", *absent,
+			     n);
 	return 0;
 }
 
@@ -274,20 +203,15 @@ void device_describe(struct device *device, const struct machine *machine, const
 }
 
 /* GPUs that cannot be counted are skipped, unless they were @named or nothing else is left. */
-static int check_countable(struct selection *selection, bool named)
+static int check_countable(struct machine *machine, bool named)
 {
-	const struct machine *machine = selection->machine;
-	bool any = false, fatal = false;
+	bool any = FIND(gpu, machine->gpus, machine->n_gpus, gpu->chosen && gpu_is_countable(gpu));
+	bool fatal = false;
 
-	for (unsigned int i = 0; i < machine->n_gpus; i++)
-		any |= selection->masks[i] && gpu_is_countable(&machine->gpus[i]);
-
-	for (unsigned int i = 0; i < machine->n_gpus; i++) {
-		const struct gpu *gpu = &machine->gpus[i];
-
-		if (!selection->masks[i] || gpu_is_countable(gpu))
+	for_each_chosen(gpu, machine) {
+		if (gpu_is_countable(gpu))
 			continue;
-		selection->masks[i] = 0;
+		gpu->chosen = 0;
 		fatal = named || !any;
 		if (fatal)
 			diag_error("cannot count GPU %u (%s): %s", gpu->number, gpu->address,
@@ -299,42 +223,29 @@ static int check_countable(struct selection *selection, bool named)
 	return fatal ? EXIT_FAILURE : 0;
 }
 
-static bool choice_names_gpus(const struct choice *choice)
+int devices_choose(struct machine *machine, const struct choice *choice, const struct spec *spec,
+		   bool join)
 {
-	for (unsigned int i = 0; i < choice->n_gpus; i++)
-		if (strcasestr(choice->gpus[i], "all"))
-			return false;
-	return choice->n_gpus;
-}
+	bool given = choice->n_gpus || choice->pid, named = choice->n_gpus;
+	int status;
 
-int devices_choose(const struct machine *machine, const struct choice *choice,
-		   const struct spec *spec, bool join, struct device **devices, unsigned int *n)
-{
-	struct selection selection;
-	int status = choose(&selection, machine, choice);
-
-	if (!status && !choice_is_set(choice))
-		status = narrow_to_visible(&selection);
-	if (!status && spec && spec->n_gpus)
-		status = narrow_to_spec(&selection, spec, choice_is_set(choice));
-	if (!status)
-		status = check_countable(&selection, choice_names_gpus(choice));
+	for_each(list, choice->gpus, choice->n_gpus)
+		named &= !strcasestr(*list, "all");
+	status = gpus_choose(machine, choice) ?: (given ? 0 : narrow_to_visible(machine)) ?:
+		 (spec && spec->n_gpus ? narrow_to_spec(machine, spec, given) : 0) ?:
+		 check_countable(machine, named);
+	if (status)
+		return status;
 
 	join = (join || choice->n_gpus) && !(spec && spec_names_devices(spec));
-	*devices = NULL;
-	*n = 0;
-	for (unsigned int i = 0; i < machine->n_gpus && !status; i++) {
-		const struct gpu *gpu = &machine->gpus[i];
-		bool whole = selection.masks[i] == all_partitions(gpu) &&
+	for_each_chosen(gpu, machine) {
+		bool whole = gpu->chosen == all_partitions(gpu) &&
 			     (join || gpu_partitions(gpu) == 1);
 
-		for (int p = 0; p < (whole ? 1 : MACHINE_MAX_PARTITIONS); p++) {
-			if (!(selection.masks[i] & 1U << p))
-				continue;
-			*devices = xreallocarray(*devices, *n + 1, sizeof(**devices));
-			device_describe(&(*devices)[(*n)++], machine, gpu, whole ? -1 : p);
-		}
+		for (int p = 0; p < (whole ? 1 : MACHINE_MAX_PARTITIONS); p++)
+			if (gpu->chosen & 1U << p)
+				device_describe(PUSH(machine->devices, machine->n_devices), machine,
+						gpu, whole ? -1 : p);
 	}
-	free(selection.masks);
-	return status;
+	return 0;
 }

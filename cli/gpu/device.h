@@ -40,17 +40,24 @@ struct device_name device_name(const struct device *device);
 
 /* Both return an exit status. */
 
-/* Sets @chosen[i] for each of machine->gpus, whatever its state.  No choice is all of them. */
-int gpus_choose(const struct machine *machine, const struct choice *choice, bool *chosen);
+/*
+ * Gives each GPU, whatever its state, a mask of its chosen partitions.  A GPU that has none is
+ * partition 0, and no choice is all of them.
+ */
+int gpus_choose(struct machine *machine, const struct choice *choice);
+
+#define for_each_chosen(gpu, machine)				\
+	for_each(gpu, (machine)->gpus, (machine)->n_gpus)	\
+		if (gpu->chosen)
 
 /*
- * Gives at least one device, by GPU and partition; free the array.
+ * Gives @machine at least one device, by GPU and partition.
  *
  * --gpu takes whole GPUs, --pid the devices on which that process has queues, and no
  * choice the devices that a command would see.  gpu: in @spec, which may be NULL,
  * narrows any of these.  With @join, a GPU with all its partitions chosen is one device.
  */
-int devices_choose(const struct machine *machine, const struct choice *choice,
-		   const struct spec *spec, bool join, struct device **devices, unsigned int *n);
+int devices_choose(struct machine *machine, const struct choice *choice, const struct spec *spec,
+		   bool join);
 
 #endif /* PMCCTL_DEVICE_H */

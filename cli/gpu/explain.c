@@ -5,6 +5,7 @@
 #include "explain.h"
 #include "lib/child.h"
 #include "lib/file.h"
+#include "lib/map.h"
 #include "lib/text.h"
 #include "plan/names.h"
 
@@ -35,45 +36,40 @@ const char *explain_uncountable(const struct gpu *gpu)
 
 char *explain_state(const struct gpu *gpu)
 {
-	struct text_stream text;
+	char *text = gpu->state < ARRAY_SIZE(state_names) ? xstrdup(state_names[gpu->state]) :
+							    xasprintf("in state %u", gpu->state);
 
-	text_begin(&text);
-	if (gpu->state < ARRAY_SIZE(state_names))
-		fputs(state_names[gpu->state], text.file);
-	else
-		fprintf(text.file, "in state %u", gpu->state);
 	if (gpu->n_holders && gpu->state != AMDGPU_PMC_STATE_PAUSED)
-		fputs(", and paused", text.file);
+		text_add(&text, ", and paused");
 	for (unsigned int i = 0; i < gpu->n_holders; i++)
-		fprintf(text.file, "%s%s", i ? ", " : " by ", gpu->holders[i]);
-	return text_end(&text);
+		text_add(&text, "%s%s", i ? ", " : " by ", gpu->holders[i]);
+	return text;
 }
 
 char *explain_self_test(const struct gpu *gpu)
 {
 	unsigned int found = gpu->features;
-	struct text_stream text;
+	char *text = NULL;
 
 	if (!(found & AMDGPU_PMC_FEATURE_PROBED))
 		return xstrdup(*gpu->self_test ? gpu->self_test : "runs when the GPU first counts");
 
-	text_begin(&text);
-	fprintf(text.file, "counters are reached %s",
-		found & AMDGPU_PMC_FEATURE_QUEUE ? "through amdgpu's queue" : "from the CPU");
+	text_add(&text, "counters are reached %s",
+		 found & AMDGPU_PMC_FEATURE_QUEUE ? "through amdgpu's queue" : "from the CPU");
 	if (!(found & AMDGPU_PMC_FEATURE_COUNTS))
-		fputs("; no clock ran, so each count has to prove itself", text.file);
+		text_add(&text, "; no clock ran, so each count has to prove itself");
 	else if (found & AMDGPU_PMC_FEATURE_CLOCK_STOPS)
-		fputs("; clocks stop while the GPU is idle", text.file);
+		text_add(&text, "; clocks stop while the GPU is idle");
 	if (gpu->latch_time)
-		fprintf(text.file, "; a latch takes up to %u us", gpu->latch_time / 1000);
+		text_add(&text, "; a latch takes up to %u us", gpu->latch_time / 1000);
 	else
-		fputs("; a latch shows at once", text.file);
-	fprintf(text.file, "; CUs are numbered %s; selects %s while counting",
-		found & AMDGPU_PMC_FEATURE_PACKED_CUS ? "without holes" : "by position",
-		found & AMDGPU_PMC_FEATURE_LIVE_SELECT ? "may change" : "cannot change");
+		text_add(&text, "; a latch shows at once");
+	text_add(&text, "; CUs are numbered %s; selects %s while counting",
+		 found & AMDGPU_PMC_FEATURE_PACKED_CUS ? "without holes" : "by position",
+		 found & AMDGPU_PMC_FEATURE_LIVE_SELECT ? "may change" : "cannot change");
 	if (*gpu->self_test)
-		fprintf(text.file, "; it %s", gpu->self_test);
-	return text_end(&text);
+		text_add(&text, "; it %s", gpu->self_test);
+	return text;
 }
 
 char *explain_claim(const struct gpu *gpu, const struct claim *claim)
@@ -94,47 +90,27 @@ char *explain_claimant(const struct claim *claim)
 	return xasprintf("%s (in another pid namespace)", claim->comm);
 }
 
-static bool same_pinned_claimant(const struct claim *a, const struct claim *b)
-{
-	return a->class == AMDGPU_PMC_CLASS_PINNED && b->class == AMDGPU_PMC_CLASS_PINNED &&
-	       a->pid == b->pid && !strcmp(a->comm, b->comm);
-}
-
-/* A line for the process of claims[@first], unless an earlier claim has had it. */
-static void explain_holder(const struct gpu *gpu, const struct claim *claims, unsigned int n,
-			   unsigned int first)
-{
-	struct text_stream names;
-	char *name;
-
-	for (unsigned int i = 0; i < first; i++)
-		if (same_pinned_claimant(&claims[i], &claims[first]))
-			return;
-
-	text_begin(&names);
-	for (unsigned int i = first; i < n; i++) {
-		if (!same_pinned_claimant(&claims[i], &claims[first]))
-			continue;
-		name = explain_claim(gpu, &claims[i]);
-		fprintf(names.file, " %s", name);
-		free(name);
-	}
-	name = explain_claimant(&claims[first]);
-	diag_hint("%s holds%s", name, text_end(&names));
-	free(name);
-	free(names.text);
-}
-
 void explain_holders(struct netlink *netlink, const struct gpu *gpu)
 {
-	struct claim *claims;
+	struct map said __cleanup(map_free) = { };
+	struct claim *claims __free = NULL;
 	unsigned int n;
 
 	netlink_get_claims(netlink, gpu->number, &claims, &n);
-	for (unsigned int i = 0; i < n; i++)
-		if (claims[i].class == AMDGPU_PMC_CLASS_PINNED)
-			explain_holder(gpu, claims, n, i);
-	free(claims);
+	for_each(first, claims, n) {
+		char *who __free = explain_claimant(first), *names __free = NULL;
+
+		if (first->class != AMDGPU_PMC_CLASS_PINNED || !map_add(&said, "%s", who))
+			continue;
+		for_each(claim, claims, n) {
+			char *name __free = explain_claim(gpu, claim);
+
+			if (claim->class == first->class && claim->pid == first->pid &&
+			    !strcmp(claim->comm, first->comm))
+				text_add(&names, " %s", name);
+		}
+		diag_hint("%s holds%s", who, names);
+	}
 }
 
 int explain_paranoid_level(void)

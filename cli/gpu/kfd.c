@@ -2,12 +2,14 @@
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
-#include <string.h>
+#include <sys/stat.h>
 
 #include "kfd.h"
+#include "lib/alloc.h"
 #include "lib/file.h"
 
-#define KFD_SYSFS	"/sys/class/kfd/kfd"
+#define KFD_SYSFS		"/sys/class/kfd/kfd"
+#define INITIAL_PID_NAMESPACE	0xeffffffc	/* PROC_PID_INIT_INO */
 
 /* A device cgroup that hides a node lets its files be opened, but not read (node_show()). */
 int kfd_read_node(unsigned int number, struct kfd_node *node)
@@ -46,6 +48,13 @@ __u64 kfd_memory_mhz(const struct kfd_node *node)
 	return kfd_property(&bank, "mem_clk_max");
 }
 
+bool kfd_pids_are_ours(void)
+{
+	struct stat namespace;
+
+	return !stat("/proc/self/ns/pid", &namespace) && namespace.st_ino == INITIAL_PID_NAMESPACE;
+}
+
 /* The next entry whose name is a number.  After the last, it closes @dir. */
 static const struct dirent *next_number(DIR *dir)
 {
@@ -64,55 +73,45 @@ static int unless_gone(int err)
 	return err == -ENOENT || err == -ENODEV ? 0 : err;
 }
 
-static int each_queue_of(pid_t pid, void (*each)(void *data, const struct kfd_queue *queue),
-			 void *data)
+static int add_queues_of(pid_t pid, struct kfd_queue **queues, unsigned int *n)
 {
-	const struct dirent *entry;
-	char path[64], id[16];
-	int failure = 0;
-	DIR *queues;
+	char *path __free = xasprintf(KFD_SYSFS "/proc/%d/queues", pid), id[16];
+	DIR *dir = opendir(path);
+	int failure = dir ? 0 : unless_gone(-errno);
 
-	snprintf(path, sizeof(path), KFD_SYSFS "/proc/%d/queues", pid);
-	queues = opendir(path);
-	if (!queues)
-		return unless_gone(-errno);
-
-	while ((entry = next_number(queues))) {
+	for (const struct dirent *entry; dir && (entry = next_number(dir));) {
 		int len = file_read(id, sizeof(id), "%s/%s/gpuid", path, entry->d_name);
 
 		/* kernfs gives inode numbers out in rising order (__kernfs_new_node()). */
 		if (len >= 0)
-			each(data, &(struct kfd_queue){ pid, strtoul(id, NULL, 10), entry->d_ino });
+			*PUSH(*queues, *n) = (struct kfd_queue){ pid, strtoul(id, NULL, 10),
+								 entry->d_ino };
 		else
 			failure = failure ?: unless_gone(len);
 	}
 	return failure;
 }
 
-int kfd_each_queue(void (*each)(void *data, const struct kfd_queue *queue), void *data)
+int kfd_list_queues(struct kfd_queue **queues, unsigned int *n)
 {
-	DIR *processes = opendir(KFD_SYSFS "/proc");
-	const struct dirent *entry;
-	int failure = 0;
+	DIR *dir = opendir(KFD_SYSFS "/proc");
+	int failure = dir ? 0 : -errno;
 
-	if (!processes)
-		return -errno;
-	while ((entry = next_number(processes)))
-		failure = each_queue_of(atoi(entry->d_name), each, data) ?: failure;
+	*queues = NULL;
+	*n = 0;
+	for (const struct dirent *entry; dir && (entry = next_number(dir));)
+		failure = add_queues_of(atoi(entry->d_name), queues, n) ?: failure;
 	return failure;
 }
 
 int kfd_count_compute_queues(pid_t pid)
 {
-	const struct dirent *entry;
-	char path[64], type[16];
-	DIR *queues;
+	char *path __free = xasprintf(KFD_SYSFS "/proc/%d/queues", pid), type[16];
+	DIR *dir = opendir(path);
 	int n = 0;
 
-	snprintf(path, sizeof(path), KFD_SYSFS "/proc/%d/queues", pid);
-	queues = opendir(path);
 	/* KFD_QUEUE_TYPE_COMPUTE is 0. */
-	while (queues && (entry = next_number(queues)))
+	for (const struct dirent *entry; dir && (entry = next_number(dir));)
 		n += file_read(type, sizeof(type), "%s/%s/type", path, entry->d_name) > 0 &&
 		     type[0] == '0';
 	return n;

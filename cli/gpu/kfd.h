@@ -27,8 +27,10 @@ struct kfd_queue {
 	__u64 serial;			/* higher for a queue that was made later */
 };
 
-/* Calls @each for every queue.  After an error, some may have been left out. */
-int kfd_each_queue(void (*each)(void *data, const struct kfd_queue *queue), void *data);
+/* False in another PID namespace than the initial one, where those pids name other processes. */
+bool kfd_pids_are_ours(void);
+/* Every queue.  After an error, some may have been left out.  Free the array in any case. */
+int kfd_list_queues(struct kfd_queue **queues, unsigned int *n);
 /* How many of the queues of @pid can run kernels.  The others copy memory. */
 int kfd_count_compute_queues(pid_t pid);
 

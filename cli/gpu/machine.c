@@ -41,12 +41,9 @@ bool machine_parse_address(const char *text, __u64 *address)
 /* kfd_topology_add_device() ORs a partition's number into the PCI function. */
 static void machine_locate(const struct machine *machine, struct rocm_device *device)
 {
-	__u64 location = (__u64)device->domain << 16 | device->location;
-	__u64 address;
+	__u64 location = (__u64)device->domain << 16 | device->location, address;
 
-	for (unsigned int i = 0; i < machine->n_gpus; i++) {
-		const struct gpu *gpu = &machine->gpus[i];
-
+	for_each(gpu, machine->gpus, machine->n_gpus) {
 		if (machine_parse_address(gpu->address, &address) &&
 		    location - address < gpu_partitions(gpu)) {
 			device->gpu = gpu;
@@ -58,10 +55,9 @@ static void machine_locate(const struct machine *machine, struct rocm_device *de
 /* ROCm passes over a node whose render device is absent or denied, as in a container. */
 static bool node_is_in_reach(const struct kfd_node *node)
 {
-	char path[48];
+	char *path __free = xasprintf("/dev/dri/renderD%llu",
+				      kfd_property(node, "drm_render_minor"));
 
-	snprintf(path, sizeof(path), "/dev/dri/renderD%llu",
-		 kfd_property(node, "drm_render_minor"));
 	return !access(path, R_OK | W_OK) || (errno != ENOENT && errno != EPERM);
 }
 
@@ -77,7 +73,7 @@ static const char *machine_take_filter(struct machine *machine, const char *vari
 	return value;
 }
 
-int machine_read_kfd(struct machine *machine)
+static int machine_read_kfd(struct machine *machine)
 {
 	struct rocm_device *device;
 	struct kfd_node node;
@@ -89,8 +85,7 @@ int machine_read_kfd(struct machine *machine)
 		if (!node.id)
 			continue;
 
-		machine->rocm = xreallocarray(machine->rocm, machine->n_rocm + 1, sizeof(*device));
-		device = &machine->rocm[machine->n_rocm++];
+		device = PUSH(machine->rocm, machine->n_rocm);
 		*device = (struct rocm_device){
 			.node = number,
 			.kfd_id = node.id,
@@ -132,20 +127,20 @@ static bool rocm_word_names(const char *word, const struct rocm_device *device)
 /* As ROCr's RvdFilter: the list ends at a word that names no device, several, or one again. */
 unsigned int rocm_number_devices(struct rocm_device *devices, unsigned int n, const char *filter)
 {
-	char *list = filter ? xstrdup(filter) : NULL, *rest = list;
+	char *list __free = filter ? xstrdup(filter) : NULL;
 	unsigned int visible = 0;
 
-	for (unsigned int i = 0; i < n; i++)
-		devices[i].number = filter || devices[i].index < 0 ? -1 : (int)visible++;
+	for_each(device, devices, n)
+		device->number = filter || device->index < 0 ? -1 : (int)visible++;
 
-	while (rest) {
+	for (char *rest = list; rest;) {
 		const char *word = text_trim(strsep(&rest, ","));
 		struct rocm_device *named = NULL;
 		unsigned int matches = 0;
 
-		for (unsigned int i = 0; i < n; i++) {
-			if (rocm_word_names(word, &devices[i])) {
-				named = &devices[i];
+		for_each(device, devices, n) {
+			if (rocm_word_names(word, device)) {
+				named = device;
 				matches++;
 			}
 		}
@@ -153,7 +148,6 @@ unsigned int rocm_number_devices(struct rocm_device *devices, unsigned int n, co
 			break;
 		named->number = visible++;
 	}
-	free(list);
 	return visible;
 }
 
@@ -173,8 +167,8 @@ static bool hip_word_names(const char *word, const struct rocm_device *device, i
 /* As Device::init() in ROCclr: the list ends at a word that names no device, and may repeat one. */
 unsigned int hip_number_devices(struct rocm_device *devices, unsigned int n, const char *filter)
 {
-	int *before = xcalloc(n, sizeof(*before));
-	char *list = xstrdup(filter), *rest = list;
+	int *before __free = xcalloc(n, sizeof(*before));
+	char *list __free = xstrdup(filter), *rest = list;
 	unsigned int visible = 0;
 
 	for (unsigned int i = 0; i < n; i++) {
@@ -194,8 +188,6 @@ unsigned int hip_number_devices(struct rocm_device *devices, unsigned int n, con
 		if (devices[named].number < 0)
 			devices[named].number = visible++;
 	}
-	free(before);
-	free(list);
 	return visible;
 }
 
@@ -207,6 +199,18 @@ int machine_read(struct machine *machine)
 	       machine_read_kfd(machine);
 }
 
+int machine_read_if_loaded(struct machine *machine)
+{
+	int err;
+
+	/* Asking netlink for a family that is not there has the kernel run modprobe. */
+	*machine = (struct machine){ };
+	err = access("/sys/module/amdgpu_pmc", F_OK) ? -ENOENT : machine_read(machine);
+	if (err == -ENOENT)
+		machine_read_kfd(machine);
+	return err;
+}
+
 int machine_open(struct machine *machine)
 {
 	int err = machine_read(machine);
@@ -214,16 +218,15 @@ int machine_open(struct machine *machine)
 	if (err == -ENOENT) {
 		diag_error("the amdgpu_pmc module is not loaded");
 		diag_hint("load it with \"sudo modprobe amdgpu_pmc\"");
-		return diag_hint("\"pmcctl list\" and \"pmcctl plan\" work without it");
-	}
-	if (err)
-		return diag_error("cannot ask the kernel about its GPUs: %s",
-				  netlink_error(machine->netlink, err));
-	if (!machine->n_gpus) {
+		diag_hint("\"pmcctl list\" and \"pmcctl plan\" work without it");
+	} else if (err) {
+		diag_error("cannot ask the kernel about its GPUs: %s",
+			   netlink_error(machine->netlink, err));
+	} else if (!machine->n_gpus) {
 		diag_error("the amdgpu_pmc module found no AMD GPU");
-		return diag_hint("\"lspci -d 1002:\" shows what this machine has");
+		diag_hint("\"lspci -d 1002:\" shows what this machine has");
 	}
-	return 0;
+	return err || !machine->n_gpus ? EXIT_FAILURE : 0;
 }
 
 void machine_close(struct machine *machine)
@@ -231,16 +234,13 @@ void machine_close(struct machine *machine)
 	netlink_close(machine->netlink);
 	free(machine->gpus);
 	free(machine->rocm);
-	*machine = (struct machine){ };
+	free(machine->devices);
 }
 
 const struct rocm_device *machine_find_rocm(const struct machine *machine, const struct gpu *gpu,
 					    unsigned int partition)
 {
-	for (unsigned int i = 0; i < machine->n_rocm; i++)
-		if (machine->rocm[i].gpu == gpu && machine->rocm[i].partition == partition)
-			return &machine->rocm[i];
-	return NULL;
+	return FIND(d, machine->rocm, machine->n_rocm, d->gpu == gpu && d->partition == partition);
 }
 
 __u32 machine_kfd_id_at(const struct machine *machine, const char *address, unsigned int partition)
@@ -258,7 +258,7 @@ __u32 machine_kfd_id_at(const struct machine *machine, const char *address, unsi
 	if (partition && !access(path, F_OK))
 		return 0;
 
-	for (const struct rocm_device *d = machine->rocm; d < machine->rocm + machine->n_rocm; d++)
+	for_each(d, machine->rocm, machine->n_rocm)
 		if (((__u64)d->domain << 16 | d->location) == location)
 			return d->kfd_id;
 	return 0;

@@ -14,7 +14,7 @@ struct rocm_device {
 	__u32 kfd_id;
 	__u32 domain, location;		/* its address, as KFD and the hook have it */
 	__u64 uuid;			/* 0 if it has none */
-	const struct gpu *gpu;		/* NULL if the module does not know it */
+	struct gpu *gpu;		/* NULL if the module does not know it */
 	unsigned int partition;
 	int index;			/* what ROCR_VISIBLE_DEVICES calls it; -1 if out of reach */
 	int number;			/* what the command calls it; -1 if it cannot see it */
@@ -24,17 +24,17 @@ struct machine {
 	struct netlink *netlink;
 	struct gpu *gpus;
 	struct rocm_device *rocm;	/* in KFD's order */
-	unsigned int n_gpus, n_rocm;
-	unsigned int n_visible;
+	struct device *devices;		/* see devices_choose() */
+	unsigned int n_gpus, n_rocm, n_devices, n_visible;
 	bool confined;			/* a device cgroup hides some of KFD's nodes */
 	char filter[160];		/* the *_VISIBLE_DEVICES in effect, as NAME=VALUE; or "" */
 };
 
 /* Prints nothing.  Returns the -errno of netlink_open() or of the request. */
 int machine_read(struct machine *machine);
-/* Only KFD's part of that, for when the module is not loaded.  Start from { }. */
-int machine_read_kfd(struct machine *machine);
-/* As machine_read(), but says what went wrong; a machine with no GPU is wrong too. */
+/* The same, but it never has the kernel load the module.  Without that, it has only KFD's part. */
+int machine_read_if_loaded(struct machine *machine);
+/* Says what went wrong, and returns an exit status.  A machine with no GPU is wrong too. */
 int machine_open(struct machine *machine);
 /* Also after a failure. */
 void machine_close(struct machine *machine);

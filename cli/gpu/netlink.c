@@ -12,26 +12,23 @@
 /* Holds the longest reply, so that libnl need not peek at each one first. */
 #define NETLINK_BUFFER_SIZE	65536
 
+/* What to do with the replies to a request. */
+struct receiver {
+	int (*parse)(const struct receiver *to, struct nlattr **attrs);
+	void *result;			/* a struct, or the address of an array */
+	unsigned int *n;		/* the length of that array, or of totals */
+	__u64 *totals;
+	const struct nlmsghdr *reply;	/* for attributes that repeat */
+};
+
 struct netlink {
 	struct nl_sock *socket;
 	int family;
 	char ack[256];
 
 	/* Of the request in flight. */
-	int (*parse)(const struct nlmsghdr *reply, void *data);
-	void *data;
+	struct receiver receiver;
 	int err;
-};
-
-struct list {
-	void *items;
-	unsigned int n;
-};
-
-struct sample_reply {
-	struct sample *sample;
-	__u64 *totals;
-	unsigned int n;
 };
 
 static __u32 get_u32(const struct nlattr *attr)
@@ -45,12 +42,17 @@ static void get_string(char *text, size_t size, const struct nlattr *attr)
 		nla_strlcpy(text, attr, size);
 }
 
+/* What a newer module adds is passed over, here and below. */
 static int on_reply(struct nl_msg *msg, void *arg)
 {
+	struct nlattr *attrs[__AMDGPU_PMC_A_COUNT];
 	struct netlink *netlink = arg;
 
-	if (netlink->parse && !netlink->err)
-		netlink->err = netlink->parse(nlmsg_hdr(msg), netlink->data);
+	netlink->receiver.reply = nlmsg_hdr(msg);
+	if (nlmsg_parse(nlmsg_hdr(msg), GENL_HDRLEN, attrs, ARRAY_SIZE(attrs) - 1, NULL))
+		netlink->err = -EPROTO;
+	if (netlink->receiver.parse && !netlink->err)
+		netlink->err = netlink->receiver.parse(&netlink->receiver, attrs);
 	return NL_OK;
 }
 
@@ -67,11 +69,14 @@ static int on_error(struct sockaddr_nl *from, struct nlmsgerr *error, void *arg)
 	return NL_STOP;
 }
 
-static int netlink_connect(struct netlink *netlink)
+int netlink_open(struct netlink **result)
 {
+	struct netlink *netlink = xcalloc(1, sizeof(*netlink));
 	static const int on = 1;
 	int fd;
 
+	*result = netlink;
+	netlink->socket = xcheck(nl_socket_alloc());
 	errno = 0;
 	if (genl_connect(netlink->socket))
 		return errno ? -errno : -EIO;
@@ -88,20 +93,6 @@ static int netlink_connect(struct netlink *netlink)
 	nl_socket_modify_cb(netlink->socket, NL_CB_VALID, NL_CB_CUSTOM, on_reply, netlink);
 	nl_socket_modify_err_cb(netlink->socket, NL_CB_CUSTOM, on_error, netlink);
 	return 0;
-}
-
-int netlink_open(struct netlink **netlink)
-{
-	int err;
-
-	*netlink = xcalloc(1, sizeof(**netlink));
-	(*netlink)->socket = xcheck(nl_socket_alloc());
-	err = netlink_connect(*netlink);
-	if (err) {
-		netlink_close(*netlink);
-		*netlink = NULL;
-	}
-	return err;
 }
 
 void netlink_close(struct netlink *netlink)
@@ -126,14 +117,12 @@ static struct nl_msg *netlink_request(const struct netlink *netlink, int cmd, in
 }
 
 /* Frees @msg.  A request has a reply or else an ack, never both, so one receive will do. */
-static int netlink_talk(struct netlink *netlink, struct nl_msg *msg,
-		       int (*parse)(const struct nlmsghdr *reply, void *data), void *data)
+static int netlink_talk(struct netlink *netlink, struct nl_msg *msg, struct receiver receiver)
 {
 	int err;
 
 	netlink->ack[0] = '\0';
-	netlink->parse = parse;
-	netlink->data = data;
+	netlink->receiver = receiver;
 	netlink->err = 0;
 
 	err = nl_send_auto(netlink->socket, msg);
@@ -146,22 +135,15 @@ static int netlink_talk(struct netlink *netlink, struct nl_msg *msg,
 	return -EIO;
 }
 
-static int netlink_ask(struct netlink *netlink, int cmd, int attr, __u32 value,
-		      int (*parse)(const struct nlmsghdr *reply, void *data), void *data)
+static int netlink_ask(struct netlink *netlink, int cmd, __u32 subject, struct receiver receiver)
 {
 	struct nl_msg *msg = netlink_request(netlink, cmd, 0);
 
-	nla_put_u32(msg, attr, value);
-	return netlink_talk(netlink, msg, parse, data);
+	nla_put_u32(msg, cmd == AMDGPU_PMC_CMD_SAMPLE ? AMDGPU_PMC_A_FD : AMDGPU_PMC_A_GPU,
+		    subject);
+	return netlink_talk(netlink, msg, receiver);
 }
 
-static void *list_push(struct list *list, size_t size)
-{
-	list->items = xreallocarray(list->items, list->n + 1, size);
-	return memset(list->items + list->n++ * size, 0, size);
-}
-
-/* What a newer module adds is passed over, here and below. */
 static int parse_block(struct target *target, struct nlattr *nest)
 {
 	struct nlattr *attrs[__AMDGPU_PMC_BLOCK_A_COUNT];
@@ -183,14 +165,11 @@ static int parse_block(struct target *target, struct nlattr *nest)
 	return block->xccs * block->ses * block->units > TARGET_MAX_INSTANCES ? -EPROTO : 0;
 }
 
-static int parse_gpu(const struct nlmsghdr *reply, void *data)
+static int parse_gpu(const struct receiver *to, struct nlattr **attrs)
 {
-	struct nlattr *attrs[__AMDGPU_PMC_A_COUNT], *attr;
-	struct gpu *gpu = data;
+	struct gpu *gpu = to->n ? PUSH(*(struct gpu **)to->result, *to->n) : to->result;
+	struct nlattr *attr;
 	int left;
-
-	if (nlmsg_parse((void *)reply, GENL_HDRLEN, attrs, ARRAY_SIZE(attrs) - 1, NULL))
-		return -EPROTO;
 
 	*gpu = (struct gpu){
 		.number = get_u32(attrs[AMDGPU_PMC_A_GPU]),
@@ -217,7 +196,7 @@ static int parse_gpu(const struct nlmsghdr *reply, void *data)
 	if (gpu->arch[0])
 		gpu->target.catalog = target_find_catalog(gpu->arch);
 
-	nlmsg_for_each_attr(attr, reply, GENL_HDRLEN, left) {
+	nlmsg_for_each_attr(attr, to->reply, GENL_HDRLEN, left) {
 		if (nla_type(attr) == AMDGPU_PMC_A_BLOCK && parse_block(&gpu->target, attr))
 			return -EPROTO;
 		if (nla_type(attr) == AMDGPU_PMC_A_HOLDER && gpu->n_holders < AMDGPU_PMC_MAX_HOLDERS)
@@ -226,49 +205,37 @@ static int parse_gpu(const struct nlmsghdr *reply, void *data)
 	return 0;
 }
 
-static int parse_next_gpu(const struct nlmsghdr *reply, void *data)
-{
-	return parse_gpu(reply, list_push(data, sizeof(struct gpu)));
-}
-
-static void *list_finish(struct list *list, int err, unsigned int *n)
-{
-	*n = err ? 0 : list->n;
-	if (!err)
-		return list->items;
-	free(list->items);
-	return NULL;
-}
-
 int netlink_get_gpus(struct netlink *netlink, struct gpu **gpus, unsigned int *n)
 {
-	struct nl_msg *msg = netlink_request(netlink, AMDGPU_PMC_CMD_GET_GPU, NLM_F_DUMP);
-	struct list list = { };
-	int err = netlink_talk(netlink, msg, parse_next_gpu, &list);
+	int err;
 
-	*gpus = list_finish(&list, err, n);
+	*gpus = NULL;
+	*n = 0;
+	err = netlink_talk(netlink, netlink_request(netlink, AMDGPU_PMC_CMD_GET_GPU, NLM_F_DUMP),
+			   (struct receiver){ .parse = parse_gpu, gpus, n });
+	*n = err ? 0 : *n;
 	return err;
 }
 
 int netlink_get_gpu(struct netlink *netlink, unsigned int number, struct gpu *gpu)
 {
-	return netlink_ask(netlink, AMDGPU_PMC_CMD_GET_GPU, AMDGPU_PMC_A_GPU, number, parse_gpu,
-			   gpu);
+	return netlink_ask(netlink, AMDGPU_PMC_CMD_GET_GPU, number,
+			   (struct receiver){ .parse = parse_gpu, gpu });
 }
 
-static int parse_claims(const struct nlmsghdr *reply, void *data)
+static int parse_claims(const struct receiver *to, struct nlattr **outer)
 {
 	struct nlattr *attrs[__AMDGPU_PMC_CLAIM_A_COUNT], *nest;
 	struct claim *claim;
 	int left;
 
-	nlmsg_for_each_attr(nest, reply, GENL_HDRLEN, left) {
+	nlmsg_for_each_attr(nest, to->reply, GENL_HDRLEN, left) {
 		if (nla_type(nest) != AMDGPU_PMC_A_CLAIM)
 			continue;
 		if (nla_parse_nested(attrs, ARRAY_SIZE(attrs) - 1, nest, NULL))
 			return -EPROTO;
 
-		claim = list_push(data, sizeof(*claim));
+		claim = PUSH(*(struct claim **)to->result, *to->n);
 		claim->pid = get_u32(attrs[AMDGPU_PMC_CLAIM_A_PID]);
 		claim->class = get_u32(attrs[AMDGPU_PMC_CLAIM_A_CLASS]);
 		claim->block = get_u32(attrs[AMDGPU_PMC_CLAIM_A_BLOCK]);
@@ -283,24 +250,24 @@ static int parse_claims(const struct nlmsghdr *reply, void *data)
 }
 
 int netlink_get_claims(struct netlink *netlink, unsigned int gpu, struct claim **claims,
-		      unsigned int *n)
+		       unsigned int *n)
 {
-	struct list list = { };
 	int err;
 
+	*claims = NULL;
+	*n = 0;
 	privilege_raise();
-	err = netlink_ask(netlink, AMDGPU_PMC_CMD_GET_CLAIMS, AMDGPU_PMC_A_GPU, gpu, parse_claims,
-			 &list);
+	err = netlink_ask(netlink, AMDGPU_PMC_CMD_GET_CLAIMS, gpu,
+			  (struct receiver){ .parse = parse_claims, claims, n });
 	privilege_lower();
-	*claims = list_finish(&list, err, n);
+	*n = err ? 0 : *n;
 	return err;
 }
 
-static int parse_stats(const struct nlmsghdr *reply, void *data)
+static int parse_stats(const struct receiver *to, struct nlattr **outer)
 {
-	struct nlattr *nest = nlmsg_find_attr((void *)reply, GENL_HDRLEN, AMDGPU_PMC_A_STATS);
-	struct nlattr *attrs[__AMDGPU_PMC_STAT_COUNT];
-	__u64 *stats = data;
+	struct nlattr *attrs[__AMDGPU_PMC_STAT_COUNT], *nest = outer[AMDGPU_PMC_A_STATS];
+	__u64 *stats = to->result;
 
 	if (!nest || nla_parse_nested(attrs, ARRAY_SIZE(attrs) - 1, nest, NULL))
 		return -EPROTO;
@@ -312,22 +279,18 @@ static int parse_stats(const struct nlmsghdr *reply, void *data)
 int netlink_get_stats(struct netlink *netlink, unsigned int gpu,
 		      __u64 stats[__AMDGPU_PMC_STAT_COUNT])
 {
-	return netlink_ask(netlink, AMDGPU_PMC_CMD_GET_STATS, AMDGPU_PMC_A_GPU, gpu, parse_stats,
-			   stats);
+	return netlink_ask(netlink, AMDGPU_PMC_CMD_GET_STATS, gpu,
+			   (struct receiver){ .parse = parse_stats, stats });
 }
 
-static int parse_sample(const struct nlmsghdr *reply, void *data)
+static int parse_sample(const struct receiver *to, struct nlattr **attrs)
 {
-	struct nlattr *attrs[__AMDGPU_PMC_A_COUNT];
-	struct sample_reply *out = data;
-	int size = out->n * sizeof(*out->totals);
+	int size = *to->n * sizeof(*to->totals);
 
-	if (nlmsg_parse((void *)reply, GENL_HDRLEN, attrs, ARRAY_SIZE(attrs) - 1, NULL) ||
-	    !attrs[AMDGPU_PMC_A_VALUES] || nla_len(attrs[AMDGPU_PMC_A_VALUES]) != size)
+	if (!attrs[AMDGPU_PMC_A_VALUES] || nla_len(attrs[AMDGPU_PMC_A_VALUES]) != size)
 		return -EPROTO;
-
-	nla_memcpy(out->totals, attrs[AMDGPU_PMC_A_VALUES], size);
-	*out->sample = (struct sample){
+	nla_memcpy(to->totals, attrs[AMDGPU_PMC_A_VALUES], size);
+	*(struct sample *)to->result = (struct sample){
 		.state = get_u32(attrs[AMDGPU_PMC_A_STATE]),
 		.latch_first = nla_get_u64(attrs[AMDGPU_PMC_A_LATCH_FIRST]),
 		.latch_last = nla_get_u64(attrs[AMDGPU_PMC_A_LATCH_LAST]),
@@ -340,16 +303,15 @@ static int parse_sample(const struct nlmsghdr *reply, void *data)
 }
 
 int netlink_sample(struct netlink *netlink, int leader, struct sample *sample, __u64 *totals,
-		  unsigned int n)
+		   unsigned int n)
 {
-	struct sample_reply out = { .sample = sample, .totals = totals, .n = n };
-
-	return netlink_ask(netlink, AMDGPU_PMC_CMD_SAMPLE, AMDGPU_PMC_A_FD, leader, parse_sample,
-			   &out);
+	return netlink_ask(netlink, AMDGPU_PMC_CMD_SAMPLE, leader,
+			   (struct receiver){ .parse = parse_sample, sample, &n, totals });
 }
 
-static int netlink_set_pause(struct netlink *netlink, int cmd, unsigned int gpu, const char *holder)
+int netlink_set_pause(struct netlink *netlink, unsigned int gpu, bool pause, const char *holder)
 {
+	int cmd = pause ? AMDGPU_PMC_CMD_PAUSE : AMDGPU_PMC_CMD_RESUME;
 	struct nl_msg *msg = netlink_request(netlink, cmd, NLM_F_ACK);
 
 	nla_put_u32(msg, AMDGPU_PMC_A_GPU, gpu);
@@ -357,15 +319,5 @@ static int netlink_set_pause(struct netlink *netlink, int cmd, unsigned int gpu,
 		nla_put_string(msg, AMDGPU_PMC_A_HOLDER, holder);
 	else
 		nla_put_flag(msg, AMDGPU_PMC_A_FORCE);
-	return netlink_talk(netlink, msg, NULL, NULL);
-}
-
-int netlink_pause(struct netlink *netlink, unsigned int gpu, const char *holder)
-{
-	return netlink_set_pause(netlink, AMDGPU_PMC_CMD_PAUSE, gpu, holder);
-}
-
-int netlink_resume(struct netlink *netlink, unsigned int gpu, const char *holder)
-{
-	return netlink_set_pause(netlink, AMDGPU_PMC_CMD_RESUME, gpu, holder);
+	return netlink_talk(netlink, msg, (struct receiver){ });
 }

@@ -14,6 +14,7 @@ struct gpu {
 	char reason[512];		/* if it was refused */
 	char holders[AMDGPU_PMC_MAX_HOLDERS][AMDGPU_PMC_HOLDER_LEN + 1];
 	unsigned int n_holders;
+	unsigned int chosen;		/* see gpus_choose() */
 
 	/* Empty unless the module is attached to it. */
 	char arch[16];
@@ -46,16 +47,16 @@ struct netlink;
  * unloaded, and then need a new connection.
  */
 int netlink_open(struct netlink **netlink);
-/* Takes NULL. */
+/* Also after a failure.  Takes NULL. */
 void netlink_close(struct netlink *netlink);
 
 /* The module's own words for the last refusal, or else those of strerror(). */
 const char *netlink_error(const struct netlink *netlink, int err);
 
-/* Every GPU, bound or not, by number.  Free the array. */
+/* Every GPU, bound or not, by number.  Free the array, which a failure leaves with no element. */
 int netlink_get_gpus(struct netlink *netlink, struct gpu **gpus, unsigned int *n);
 int netlink_get_gpu(struct netlink *netlink, unsigned int number, struct gpu *gpu);
-/* Free the array. */
+/* The same holds for this array. */
 int netlink_get_claims(struct netlink *netlink, unsigned int gpu, struct claim **claims,
 		      unsigned int *n);
 int netlink_get_stats(struct netlink *netlink, unsigned int gpu,
@@ -65,9 +66,8 @@ int netlink_get_stats(struct netlink *netlink, unsigned int gpu,
 int netlink_sample(struct netlink *netlink, int leader, struct sample *sample, __u64 *totals,
 		  unsigned int n);
 
-/* These two get no help from file capabilities.  A NULL @holder resumes by force. */
-int netlink_pause(struct netlink *netlink, unsigned int gpu, const char *holder);
-int netlink_resume(struct netlink *netlink, unsigned int gpu, const char *holder);
+/* Pauses or resumes, with no help from file capabilities.  A NULL @holder resumes by force. */
+int netlink_set_pause(struct netlink *netlink, unsigned int gpu, bool pause, const char *holder);
 
 static inline bool gpu_is_countable(const struct gpu *gpu)
 {

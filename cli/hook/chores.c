@@ -24,10 +24,8 @@ static int end(const struct hook_dispatch *where, int status)
 static int note_agent(uint64_t executable, uint64_t symbol, void *data)
 {
 	uint64_t agent, *common = data;
-	uint32_t kind;
 
-	if (rocr.executable_symbol_get_info(symbol, ROCR_SYMBOL_TYPE, &kind) ||
-	    kind != ROCR_KIND_KERNEL)
+	if (!runtime_is_kernel(symbol))
 		return ROCR_OK;
 	if (rocr.executable_symbol_get_info(symbol, ROCR_SYMBOL_AGENT, &agent) ||
 	    (*common && *common != agent))

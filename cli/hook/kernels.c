@@ -46,10 +46,9 @@ static int match_symbol(uint64_t executable, uint64_t symbol, void *data)
 {
 	struct search *search = data;
 	uint64_t object;
-	uint32_t kind, len;
+	uint32_t len;
 
-	if (rocr.executable_symbol_get_info(symbol, ROCR_SYMBOL_TYPE, &kind) ||
-	    kind != ROCR_KIND_KERNEL ||
+	if (!runtime_is_kernel(symbol) ||
 	    rocr.executable_symbol_get_info(symbol, ROCR_SYMBOL_OBJECT, &object) ||
 	    object != search->object ||
 	    rocr.executable_symbol_get_info(symbol, ROCR_SYMBOL_NAME_LENGTH, &len))

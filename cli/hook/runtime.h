@@ -38,6 +38,14 @@ bool runtime_bind(const struct rocr_root *root);
 /* Puts @ours in the place of the function @name.  The compiler compares their types. */
 #define runtime_replace(name, ours) (*rocr.slots.name = (typeof(rocr.name)){ ours })
 
+static inline bool runtime_is_kernel(uint64_t symbol)
+{
+	uint32_t kind;
+
+	return !rocr.executable_symbol_get_info(symbol, ROCR_SYMBOL_TYPE, &kind) &&
+	       kind == ROCR_KIND_KERNEL;
+}
+
 /* Waits up to @ms for @signal to fall below @limit, and says whether it did. */
 bool runtime_wait_below(uint64_t signal, int64_t limit, unsigned int ms);
 

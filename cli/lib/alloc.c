@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "alloc.h"
 
@@ -35,7 +33,7 @@ char *xstrdup(const char *s)
 	return xcheck(strdup(s));
 }
 
-static __printf(1, 0) char *xvasprintf(const char *fmt, va_list ap)
+char *xvasprintf(const char *fmt, va_list ap)
 {
 	char *text;
 
@@ -91,15 +89,13 @@ char *pool_strdup(struct pool *pool, const char *s)
 
 char *pool_printf(struct pool *pool, const char *fmt, ...)
 {
-	char *text, *copy;
+	char *text __free = NULL;
 	va_list ap;
 
 	va_start(ap, fmt);
 	text = xvasprintf(fmt, ap);
 	va_end(ap);
-	copy = pool_strdup(pool, text);
-	free(text);
-	return copy;
+	return pool_strdup(pool, text);
 }
 
 /* The capacity is @n rounded up to a power of two, so it need not be stored. */

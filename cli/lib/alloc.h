@@ -3,6 +3,9 @@
 #ifndef PMCCTL_ALLOC_H
 #define PMCCTL_ALLOC_H
 
+#include <stdarg.h>
+#include <string.h>
+
 #include "util.h"
 
 /* Returns @ptr, the result of some allocator, unless it is NULL. */
@@ -11,6 +14,23 @@ void *xcalloc(size_t n, size_t size);
 void *xreallocarray(void *ptr, size_t n, size_t size);
 char *xstrdup(const char *s);
 char *xasprintf(const char *fmt, ...) __printf(1, 2);
+char *xvasprintf(const char *fmt, va_list ap) __printf(1, 0);
+
+/* As POOL_PUSH() below, for a short array that free() will take. */
+#define PUSH(array, n) \
+	((array) = xreallocarray(array, (n) + 1, sizeof(*(array))), \
+	 (typeof(array))memset(&(array)[(n)++], 0, sizeof(*(array))))
+
+/* Drops the elements for which @condition holds while @p points at them.  The order stays. */
+#define REMOVE_IF(p, array, n, condition)		\
+	do {						\
+		unsigned int kept_ = 0;			\
+							\
+		for_each(p, array, n)			\
+			if (!(condition))		\
+				(array)[kept_++] = *p;	\
+		(n) = kept_;				\
+	} while (0)
 
 /* Memory that is freed all at once.  Start from { }. */
 struct pool {

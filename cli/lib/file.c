@@ -4,16 +4,15 @@
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "file.h"
 
 ssize_t file_read(char *text, size_t size, const char *path, ...)
 {
+	int fd __cleanup(close_fd) = -1;
 	char name[PATH_MAX];
 	va_list args;
 	ssize_t len;
-	int fd;
 
 	va_start(args, path);
 	vsnprintf(name, sizeof(name), path, args);
@@ -23,7 +22,5 @@ ssize_t file_read(char *text, size_t size, const char *path, ...)
 	if (len < 0)
 		len = -errno;
 	text[MAX(len, 0)] = '\0';
-	if (fd >= 0)
-		close(fd);
 	return len;
 }

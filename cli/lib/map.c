@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <search.h>
-#include <string.h>
 
 #include "alloc.h"
 #include "map.h"
@@ -8,6 +7,7 @@
 struct map_entry {
 	const char *key;
 	void *value;
+	char record[] __attribute__((aligned));
 };
 
 static int map_compare(const void *a, const void *b)
@@ -23,17 +23,33 @@ void *map_get(const struct map *map, const char *key)
 	return found ? (*found)->value : NULL;
 }
 
-void **map_slot(struct map *map, const char *key)
+static struct map_entry *map_enter(struct map *map, const char *key, size_t size)
 {
-	size_t size = strlen(key) + 1;
-	struct map_entry *entry = xcalloc(1, sizeof(*entry) + size);
+	struct map_entry *entry = xcalloc(1, sizeof(*entry) + size + strlen(key) + 1);
 	struct map_entry **found;
 
-	entry->key = memcpy(entry + 1, key, size);
+	entry->key = strcpy(entry->record + size, key);
+	entry->value = size ? entry->record : NULL;
 	found = xcheck(tsearch(entry, &map->root, map_compare));
 	if (*found != entry)
 		free(entry);
-	return &(*found)->value;
+	return *found;
+}
+
+void **map_slot(struct map *map, const char *key)
+{
+	return &map_enter(map, key, 0)->value;
+}
+
+void *map_record(struct map *map, size_t size, const char *fmt, ...)
+{
+	char *key __free = NULL;
+	va_list ap;
+
+	va_start(ap, fmt);
+	key = xvasprintf(fmt, ap);
+	va_end(ap);
+	return map_enter(map, key, size)->record;
 }
 
 void map_free(struct map *map)

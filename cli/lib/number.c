@@ -25,32 +25,30 @@ long double number_exact(struct number n)
 	return n.kind == NUMBER_INTEGER ? (long double)n.integer : n.real;
 }
 
-char *number_plain(struct number n, char text[NUMBER_TEXT_SIZE])
+struct number_text number_plain(struct number n)
 {
+	struct number_text out = { };
+
 	if (n.kind == NUMBER_INTEGER)
-		snprintf(text, NUMBER_TEXT_SIZE, "%llu", (unsigned long long)n.integer);
+		snprintf(out.text, sizeof(out), "%llu", n.integer);
 	else if (n.kind == NUMBER_REAL)
-		snprintf(text, NUMBER_TEXT_SIZE, "%.15g", n.real);
-	else
-		*text = '\0';
-	return text;
+		snprintf(out.text, sizeof(out), "%.15g", n.real);
+	return out;
 }
 
-char *number_grouped(struct number n, char text[NUMBER_TEXT_SIZE])
+struct number_text number_grouped(struct number n)
 {
+	struct number_text plain = number_plain(n), out;
+	const char *from = plain.text;
 	double size = fabs(n.real);
-	char plain[NUMBER_TEXT_SIZE];
-	const char *from = plain;
-	char *to = text;
+	char *to = out.text;
 
 	if (n.kind == NUMBER_NONE)
-		snprintf(plain, sizeof(plain), "n/a");
-	else if (n.kind == NUMBER_INTEGER)
-		number_plain(n, plain);
-	else if (size >= 1e20 || (size && size < 1))
-		snprintf(plain, sizeof(plain), "%.3g", n.real);
-	else
-		snprintf(plain, sizeof(plain), "%.*f", size < 1e6 ? 2 : 0, n.real);
+		return (struct number_text){ "n/a" };
+	if (n.kind == NUMBER_REAL && (size >= 1e20 || (size && size < 1)))
+		snprintf(plain.text, sizeof(plain), "%.3g", n.real);
+	else if (n.kind == NUMBER_REAL)
+		snprintf(plain.text, sizeof(plain), "%.*f", size < 1e6 ? 2 : 0, n.real);
 
 	if (*from == '-')
 		*to++ = *from++;
@@ -59,17 +57,18 @@ char *number_grouped(struct number n, char text[NUMBER_TEXT_SIZE])
 		if (left % 3 == 1 && left > 1)
 			*to++ = ',';
 	}
-	memcpy(to, from, strlen(from) + 1);
-	return text;
+	strcpy(to, from);
+	return out;
 }
 
-char *number_short(double x, char text[NUMBER_TEXT_SIZE])
+struct number_text number_short(double x)
 {
 	static const char * const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
+	struct number_text out;
 	unsigned int i = 0;
 
 	for (; fabs(x) >= 999.5 && i < ARRAY_SIZE(prefixes) - 1; i++)
 		x /= 1000;
-	snprintf(text, NUMBER_TEXT_SIZE, "%.3g%s", x, prefixes[i]);
-	return text;
+	snprintf(out.text, sizeof(out), "%.3g%s", x, prefixes[i]);
+	return out;
 }

@@ -19,6 +19,11 @@ struct number {
 
 #define NUMBER_TEXT_SIZE	48
 
+/* As in number_plain(n).text, for one statement. */
+struct number_text {
+	char text[NUMBER_TEXT_SIZE];
+};
+
 static inline struct number number_integer(__u64 n)
 {
 	return (struct number){ .kind = NUMBER_INTEGER, .integer = n, .real = n };
@@ -31,11 +36,11 @@ struct number number_real(double x);
 struct number number_whole_or_real(long double x);
 long double number_exact(struct number n);
 
-/* For programs: all the digits that mean something; "" for nothing.  Returns @text. */
-char *number_plain(struct number n, char text[NUMBER_TEXT_SIZE]);
+/* For programs: all the digits that mean something; "" for nothing. */
+struct number_text number_plain(struct number n);
 /* For people: "1,048,576", "33.33" or "n/a". */
-char *number_grouped(struct number n, char text[NUMBER_TEXT_SIZE]);
+struct number_text number_grouped(struct number n);
 /* For little room: "1.05M". */
-char *number_short(double x, char text[NUMBER_TEXT_SIZE]);
+struct number_text number_short(double x);
 
 #endif /* PMCCTL_NUMBER_H */

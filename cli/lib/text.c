@@ -2,13 +2,13 @@
 #include <ctype.h>
 #include <limits.h>
 #include <locale.h>
-#include <string.h>
 #include <wchar.h>
 
 #include "alloc.h"
 #include "text.h"
 
 #define TEXT_MAX_WORD	128
+#define TEXT_BLANKS	" \t\n\v\f\r"
 
 bool text_scan_u64(const char **s, __u64 max, __u64 *value)
 {
@@ -30,15 +30,16 @@ bool text_to_u64(const char *s, __u64 max, __u64 *value)
 	return text_scan_u64(&s, max, value) && !*s;
 }
 
+size_t text_word_len(const char *s)
+{
+	return strspn(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
+}
+
 char *text_trim(char *s)
 {
-	char *end;
-
-	while (isspace((unsigned char)*s))
-		s++;
-	for (end = s + strlen(s); end > s && isspace((unsigned char)end[-1]); end--)
-		;
-	*end = '\0';
+	s += strspn(s, TEXT_BLANKS);
+	for (size_t len = strlen(s); len && strchr(TEXT_BLANKS, s[len - 1]); len--)
+		s[len - 1] = '\0';
 	return s;
 }
 
@@ -59,6 +60,15 @@ bool text_ends_with(const char *s, const char *suffix)
 	return len >= n && !strcasecmp(s + len - n, suffix);
 }
 
+unsigned int text_index(const char *s, const char * const *words, unsigned int n)
+{
+	unsigned int i = 0;
+
+	while (i < n && (!words[i] || strcasecmp(s, words[i])))
+		i++;
+	return i;
+}
+
 struct text_word text_upper(const char *s)
 {
 	struct text_word word = { };
@@ -66,6 +76,13 @@ struct text_word text_upper(const char *s)
 	for (size_t i = 0; s[i] && i < sizeof(word.text) - 1; i++)
 		word.text[i] = toupper((unsigned char)s[i]);
 	return word;
+}
+
+char *text_lower(char *s)
+{
+	for (char *c = s; *c; c++)
+		*c = tolower((unsigned char)*c);
+	return s;
 }
 
 /* JSON and Prometheus demand UTF-8, so this does not go by the user's locale. */
@@ -124,16 +141,14 @@ unsigned int text_distance(const char *first, const char *second, unsigned int l
 {
 	size_t na = strlen(first), nb = strlen(second);
 	unsigned int rows[3][TEXT_MAX_WORD + 1];
-	char a[TEXT_MAX_WORD], b[TEXT_MAX_WORD];
+	char a[TEXT_MAX_WORD + 1], b[TEXT_MAX_WORD + 1];
 
 	if (MAX(na, nb) > TEXT_MAX_WORD || MAX(na, nb) - MIN(na, nb) > limit ||
 	    text_distance_floor(first, na, second, nb) > limit)
 		return limit + 1;
 
-	for (size_t i = 0; i < na; i++)
-		a[i] = tolower((unsigned char)first[i]);
-	for (size_t j = 0; j < nb; j++)
-		b[j] = tolower((unsigned char)second[j]);
+	text_lower(strcpy(a, first));
+	text_lower(strcpy(b, second));
 	for (size_t j = 0; j <= nb; j++)
 		rows[0][j] = j;
 
@@ -233,10 +248,10 @@ void text_put_shell(FILE *file, const char *s)
 void text_put_wrapped(FILE *file, const char *s, unsigned int column, unsigned int indent,
 		      unsigned int width)
 {
-	char *copy = xstrdup(s), *rest;
+	char *copy __free = xstrdup(s);
 	bool first = true;
 
-	for (char *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+	for_each_word(word, copy, " ") {
 		size_t len = text_width(word);
 
 		if (column + !first + len > width && (!first || column > indent)) {
@@ -251,7 +266,19 @@ void text_put_wrapped(FILE *file, const char *s, unsigned int column, unsigned i
 		first = false;
 	}
 	putc('\n', file);
-	free(copy);
+}
+
+void text_add(char **s, const char *fmt, ...)
+{
+	char *more __free = NULL;
+	size_t len = *s ? strlen(*s) : 0;
+	va_list ap;
+
+	va_start(ap, fmt);
+	more = xvasprintf(fmt, ap);
+	va_end(ap);
+	*s = xreallocarray(*s, len + strlen(more) + 1, 1);
+	strcpy(*s + len, more);
 }
 
 void text_begin(struct text_stream *stream)

@@ -5,20 +5,32 @@
 
 #include <stdio.h>
 
-#include "util.h"
+#include "alloc.h"
 
 /* Takes the decimal digits at *@s.  False, with *@s kept, if none or above @max. */
 bool text_scan_u64(const char **s, __u64 max, __u64 *value);
 /* The same for a string that holds nothing else. */
 bool text_to_u64(const char *s, __u64 max, __u64 *value);
 
+/* The length of the letters, digits and underscores that @s starts with. */
+size_t text_word_len(const char *s);
+
 /* Cuts blanks off both ends, in place. */
 char *text_trim(char *s);
+
+/* Cuts @s, in place, into the words between runs of @separators. */
+#define for_each_word(word, s, separators)				\
+	for (char *rest_, *word = strtok_r(s, separators, &rest_); word;	\
+	     word = strtok_r(NULL, separators, &rest_))
 
 /* If *@s starts with @prefix, in any case, steps past it. */
 bool text_skip(const char **s, const char *prefix);
 /* In any case. */
 bool text_ends_with(const char *s, const char *suffix);
+
+/* Which of the @n @words @s is, in any case; or @n.  They may have holes. */
+unsigned int text_index(const char *s, const char * const *words, unsigned int n);
+#define text_is_among(s, table)	(text_index(s, table, ARRAY_SIZE(table)) < ARRAY_SIZE(table))
 
 /* A short name in capitals, as in text_upper(block->name).text, for one statement. */
 struct text_word {
@@ -36,6 +48,9 @@ struct text_char {
 struct text_char text_char(const char *s);
 /* The columns that text_put_printable() takes for @s. */
 unsigned int text_width(const char *s);
+
+/* Changes @s to lower case, and returns it. */
+char *text_lower(char *s);
 
 /* Edits between two words, ignoring case; above @limit, just some larger number. */
 unsigned int text_distance(const char *a, const char *b, unsigned int limit);
@@ -61,7 +76,10 @@ static inline const char *text_plural(unsigned long long n, const char *ending)
 	return n == 1 ? "" : ending;
 }
 
-/* A string that is built with stdio.  text_end() gives it, to be freed. */
+/* Appends to *@s, which is NULL or was allocated.  Each call takes time for all of it. */
+void text_add(char **s, const char *fmt, ...) __printf(2, 3);
+
+/* A long string, or one that is built with stdio.  text_end() gives it, to be freed. */
 struct text_stream {
 	FILE *file;
 	char *text;

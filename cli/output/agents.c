@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
-#include <string.h>
-
 #include "agents.h"
 #include "gpu/kfd.h"
-#include "lib/alloc.h"
+#include "lib/file.h"
 #include "lib/text.h"
 
 #define FAMILY_GFX9	141		/* AMDGPU_FAMILY_AI */
@@ -23,19 +20,14 @@ static const char *const columns[] = {
 	"Grid_Max_Dim_X", "Grid_Max_Dim_Y", "Grid_Max_Dim_Z",
 };
 
-/* The value of @key's first line in /proc/cpuinfo, or "".  Free it. */
-static char *describe_cpu(const char *key)
+/* The value of @key's first line in @cpuinfo, or "".  Free it. */
+static char *describe_cpu(const char *cpuinfo, const char *key)
 {
-	FILE *file = fopen("/proc/cpuinfo", "re");
-	char line[256], *value = NULL;
+	const char *line = strstr(cpuinfo, key) ?: "";
+	char value[256] = "";
 
-	while (file && !value && fgets(line, sizeof(line), file)) {
-		if (!strncmp(line, key, strlen(key)) && strchr(line, ':'))
-			value = text_trim(strchr(line, ':') + 1);
-	}
-	if (file)
-		fclose(file);
-	return xstrdup(value ?: "");
+	sscanf(line, "%*[^:]:%255[^\n]", value);
+	return xstrdup(text_trim(value));
 }
 
 static __u64 ratio(__u64 a, __u64 b)
@@ -71,14 +63,11 @@ static __u64 column_value(const struct kfd_node *node, const char *column, __u64
 		{ "Grid_Max_Dim_Y", 0xffff, 0 },
 		{ "Grid_Max_Dim_Z", 0xffff, 0 },
 	};
-	char property[32] = "";
+	char *property __free = text_lower(xstrdup(column));
 
-	for (unsigned int i = 0; i < ARRAY_SIZE(computed); i++) {
-		if (!strcmp(computed[i].column, column))
-			return node->id ? computed[i].gpu : computed[i].cpu;
-	}
-	for (unsigned int i = 0; column[i]; i++)
-		property[i] = tolower(column[i]);
+	for_each_row(row, computed)
+		if (!strcmp(row->column, column))
+			return node->id ? row->gpu : row->cpu;
 	return kfd_property(node, property);
 }
 
@@ -100,9 +89,12 @@ static void write_names(FILE *file, const struct kfd_node *node, const char *cpu
 
 void agents_write(FILE *file)
 {
-	char *cpu = describe_cpu("model name"), *family = describe_cpu("cpu family");
+	char cpuinfo[1024], *cpu __free = NULL, *family __free = NULL;
 	struct kfd_node node;
 
+	file_read(cpuinfo, sizeof(cpuinfo), "/proc/cpuinfo");
+	cpu = describe_cpu(cpuinfo, "\nmodel name");
+	family = describe_cpu(cpuinfo, "\ncpu family");
 	fputs("\"Node_Id\",\"Logical_Node_Id\",\"Agent_Type\",", file);
 	for (unsigned int i = 0; i < ARRAY_SIZE(columns); i++)
 		fprintf(file, "\"%s\",", columns[i]);
@@ -117,6 +109,4 @@ void agents_write(FILE *file)
 		write_names(file, &node, cpu);
 		fputc('\n', file);
 	}
-	free(cpu);
-	free(family);
 }

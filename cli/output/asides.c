@@ -25,34 +25,31 @@ struct asides {
 /* Those that belong to a name, whatever the dispatch. */
 static void say_value_notes(const struct plan_pass *pass)
 {
-	for (const struct plan_value *v = pass->values; v < pass->values + pass->n_values; v++)
+	for_each(v, pass->values, pass->n_values)
 		if (v->note && (v == pass->values || !v[-1].note || strcmp(v[-1].note, v->note)))
 			diag_note("%s: %s", v->stem, v->note);
 }
 
-/* Takes @text. */
-static void add_note(struct asides *asides, char *text, __u64 index)
+static void add_note(struct asides *asides, const char *text, __u64 index)
 {
-	unsigned int i = 0;
-
-	while (i < asides->n_notes && strcmp(asides->notes[i].text, text))
-		i++;
-	if (i == asides->n_notes && i < ASIDES_MAX) {
-		asides->notes[asides->n_notes++] = (typeof(*asides->notes)){ text, 1, index };
-		return;
+	for_each(note, asides->notes, asides->n_notes) {
+		if (!strcmp(note->text, text)) {
+			note->rows++;
+			return;
+		}
 	}
-	if (i < ASIDES_MAX)
-		asides->notes[i].rows++;
+	if (asides->n_notes < ASIDES_MAX)
+		asides->notes[asides->n_notes++] = (typeof(*asides->notes)){ xstrdup(text), 1,
+									     index };
 	else
 		asides->other_notes++;
-	free(text);
 }
 
 static int asides_put(struct row_sink *sink, const struct row *row)
 {
+	char *text __free = NULL;
 	struct asides *asides = (struct asides *)sink;
 	struct figure all = reading_evaluate(&row->reading, NULL);
-	char *text = notes_text(&all);
 
 	if (!asides->rows++) {
 		say_value_notes(row_pass(row));
@@ -60,6 +57,7 @@ static int asides_put(struct row_sink *sink, const struct row *row)
 			snprintf(asides->prefix, sizeof(asides->prefix), "pass %u: ",
 				 row_pass(row)->number);
 	}
+	text = notes_text(&all);
 	if (text)
 		add_note(asides, text, row->dispatch->index);
 	return asides->writer->put(asides->writer, row);
@@ -77,8 +75,7 @@ static void asides_end_pass(struct row_sink *sink)
 	}
 	if (asides->other_notes)
 		diag_warn("%s%llu more rows have other notes; --format csv shows each",
-			  asides->prefix,
-			  asides->other_notes);
+			  asides->prefix, asides->other_notes);
 	asides->n_notes = 0;
 	asides->rows = 0;
 	asides->other_notes = 0;

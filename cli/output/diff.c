@@ -119,8 +119,7 @@ static void put_table(FILE *file, const struct comparison *comparison)
 	double old = 0, new = 0;
 
 	fprintf(file, "%8s %8s %9s  %-19s %s\n", "old", "new", "change", "verdict", "kernel");
-	for (const struct pair *pair = comparison->pairs; pair < comparison->pairs + comparison->n;
-	     pair++) {
+	for_each(pair, comparison->pairs, comparison->n) {
 		put_line(file, width, pair);
 		old += pair->old ? time_of(pair->old) : 0;
 		new += pair->new ? time_of(pair->new) : 0;

@@ -12,7 +12,7 @@ FILE *directory_open_file(const char *path, const char *mode)
 	FILE *file = fopen(path, mode);
 
 	if (!file)
-		diag_error("cannot write %s: %s", path, strerror(errno));
+		diag_error("cannot write %s: %m", path);
 	return file;
 }
 
@@ -21,40 +21,30 @@ int directory_close_file(FILE *file, const char *path)
 	bool failed = ferror(file);
 
 	if (fclose(file) || failed)
-		return diag_error("cannot write %s: %s", path, strerror(errno));
+		return diag_error("cannot write %s: %m", path);
 	return 0;
 }
 
-int directory_make_parents(char *path)
+int directory_make_parents(const char *path)
 {
-	for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-		int err = 0;
+	for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+		char *parent __free = xasprintf("%.*s", (int)(slash - path), path);
 
-		*slash = '\0';
-		if (mkdir(path, 0777) && errno != EEXIST)
-			err = diag_error("cannot create the directory %s: %s", path,
-					 strerror(errno));
-		*slash = '/';
-		if (err)
-			return err;
+		if (mkdir(parent, 0777) && errno != EEXIST)
+			return diag_error("cannot create the directory %s: %m", parent);
 	}
 	return 0;
 }
 
 char *directory_prepare(const char *pattern)
 {
-	char *path = output_expand_path(pattern), *directory;
+	char *path __free = output_expand_path(pattern);
+	char *directory __free = path ? xasprintf("%s/", path) : NULL;
 
-	if (!path)
+	if (!path || directory_make_parents(directory))
 		return NULL;
-	directory = xasprintf("%s/", path);
-	free(path);
-
-	if (!directory_make_parents(directory)) {
-		if (!access(directory, W_OK | X_OK))
-			return directory;
-		diag_error("cannot write in %s: %s", directory, strerror(errno));
-	}
-	free(directory);
+	if (!access(directory, W_OK | X_OK))
+		return xstrdup(directory);
+	diag_error("cannot write in %s: %m", directory);
 	return NULL;
 }

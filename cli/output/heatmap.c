@@ -54,13 +54,13 @@ static double spread_mean(const struct spread *spread)
 	return spread->n ? spread->sum / spread->n : 0;
 }
 
-static char *spread_ratio(const struct spread *spread, char text[NUMBER_TEXT_SIZE])
+static struct number_text spread_ratio(const struct spread *spread)
 {
+	struct number_text out = { "n/a" };
+
 	if (spread->sum > 0)
-		snprintf(text, NUMBER_TEXT_SIZE, "%.2f", spread->max / spread_mean(spread));
-	else
-		snprintf(text, NUMBER_TEXT_SIZE, "n/a");
-	return text;
+		snprintf(out.text, sizeof(out), "%.2f", spread->max / spread_mean(spread));
+	return out;
 }
 
 static void shade_put(FILE *file, const struct table_style *style, const struct shade *shade,
@@ -155,30 +155,26 @@ static const char *heatmap_unit_name(const struct heatmap *map)
 	return map->event->block->scope == PMC_SCOPE_CU ? "CU" : "unit";
 }
 
-static void heatmap_put_line(const struct heatmap *map, struct text_stream *line)
+/* Frees @line. */
+static void heatmap_put_line(const struct heatmap *map, char *line)
 {
 	fputs("  ", map->file);
-	text_put_wrapped(map->file, text_end(line), 2, 4, map->style->width);
-	free(line->text);
+	text_put_wrapped(map->file, line, 2, 4, map->style->width);
+	free(line);
 }
 
 static void heatmap_put_title(const struct heatmap *map, const char *note)
 {
-	char total[NUMBER_TEXT_SIZE], mean[NUMBER_TEXT_SIZE], ratio[NUMBER_TEXT_SIZE];
 	const char *rate = map->style->rates ? "/s" : "";
-	struct text_stream line;
+	struct number_text total = map->style->rates || !map->total ? number_short(map->all.sum) :
+				   number_grouped(number_integer(map->total));
+	char *line = xasprintf("%s: total %s%s, mean %s%s, max/mean %s", map->event->stem,
+			       total.text, rate, number_short(spread_mean(&map->all)).text, rate,
+			       spread_ratio(&map->all).text);
 
-	if (map->style->rates || !map->total)
-		number_short(map->all.sum, total);
-	else
-		number_grouped(number_integer(map->total), total);
-
-	text_begin(&line);
-	fprintf(line.file, "%s: total %s%s, mean %s%s, max/mean %s", map->event->stem, total, rate,
-		number_short(spread_mean(&map->all), mean), rate, spread_ratio(&map->all, ratio));
 	if (note)
-		fprintf(line.file, " (%s)", note);
-	heatmap_put_line(map, &line);
+		text_add(&line, " (%s)", note);
+	heatmap_put_line(map, line);
 }
 
 /* Columns from @first on, @n of them, each @width wide. */
@@ -204,11 +200,10 @@ static void heatmap_put_ruler(const struct heatmap *map, const struct band *band
 
 static void heatmap_put_row(const struct heatmap *map, const struct band *band, unsigned int row)
 {
-	unsigned int glyphs = band->width >= 3 ? band->width - 1 : band->width, owed;
+	unsigned int glyphs = band->width >= 3 ? band->width - 1 : band->width;
+	unsigned int owed = HEATMAP_LABEL_WIDTH;
 	struct spread spread = heatmap_row_spread(map, row);
-	char ratio[NUMBER_TEXT_SIZE];
 
-	owed = HEATMAP_LABEL_WIDTH;
 	if (map->by)
 		owed -= fprintf(map->file, "  %s %u", heatmap_row_name(map), map->first_row + row);
 
@@ -228,7 +223,7 @@ static void heatmap_put_row(const struct heatmap *map, const struct band *band, 
 		owed = band->width - glyphs;
 	}
 	if (band->ratios)
-		fprintf(map->file, "%*s", owed + HEATMAP_RATIO_WIDTH, spread_ratio(&spread, ratio));
+		fprintf(map->file, "%*s", owed + HEATMAP_RATIO_WIDTH, spread_ratio(&spread).text);
 	fputc('\n', map->file);
 }
 
@@ -250,9 +245,7 @@ static void heatmap_put_grid(const struct heatmap *map)
 
 static void heatmap_put_between(const struct heatmap *map)
 {
-	char ratio[NUMBER_TEXT_SIZE];
 	struct spread means = { };
-	struct text_stream line;
 
 	for (unsigned int row = 0; row < map->rows; row++) {
 		struct spread spread = heatmap_row_spread(map, row);
@@ -260,10 +253,8 @@ static void heatmap_put_between(const struct heatmap *map)
 		if (spread.n)
 			spread_add(&means, spread_mean(&spread));
 	}
-	text_begin(&line);
-	fprintf(line.file, "between %ss: max/mean %s", heatmap_row_name(map),
-		spread_ratio(&means, ratio));
-	heatmap_put_line(map, &line);
+	heatmap_put_line(map, xasprintf("between %ss: max/mean %s", heatmap_row_name(map),
+					spread_ratio(&means).text));
 }
 
 /* Takes the cell out of the map. */
@@ -286,34 +277,33 @@ static void heatmap_put_hottest(struct heatmap *map)
 		const struct record *record = heatmap_take_hottest(map);
 		const struct plan_value *value = record->source;
 		double ratio = record->value.number.real / spread_mean(&map->all);
-		char text[NUMBER_TEXT_SIZE];
-		struct text_stream line;
+		char *line = NULL;
 
 		/* Beyond the first, only those that stand out. */
 		if (i && ratio < shades[2].below)
 			break;
 
-		text_begin(&line);
-		fprintf(line.file, "%s [%u]", i ? "then" : "hottest", value->index);
+		text_add(&line, "%s [%u]", i ? "then" : "hottest", value->index);
 		if (map->by == ROWS_XCC)
-			fprintf(line.file, " XCC %u", value->xcc);
+			text_add(&line, " XCC %u", value->xcc);
 		if (map->by && value->ses > 1)
-			fprintf(line.file, " SE %u", value->se);
+			text_add(&line, " SE %u", value->se);
 		if (map->by && value->units > 1)
-			fprintf(line.file, " %s %u", heatmap_unit_name(map), value->unit);
-		fprintf(line.file, ": %s%s, %.2f x mean",
-			map->style->rates ? number_short(record->value.number.real, text) :
-					    number_grouped(record->value.number, text),
-			map->style->rates ? "/s" : "", ratio);
-		heatmap_put_line(map, &line);
+			text_add(&line, " %s %u", heatmap_unit_name(map), value->unit);
+		if (map->style->rates)
+			text_add(&line, ": %s/s", number_short(record->value.number.real).text);
+		else
+			text_add(&line, ": %s", number_grouped(record->value.number).text);
+		text_add(&line, ", %.2f x mean", ratio);
+		heatmap_put_line(map, line);
 	}
 }
 
 void heatmap_write(FILE *file, const struct table_style *style,
 		   const struct record * const *records, size_t n)
 {
+	char *note __free = NULL;
 	struct heatmap map = { .file = file, .style = style, .event = records[0]->source };
-	char *note = NULL;
 
 	/* The instances of an event share their fate, and so their note. */
 	for (size_t i = 0; i < n && !note; i++)
@@ -323,12 +313,9 @@ void heatmap_write(FILE *file, const struct table_style *style,
 	heatmap_choose_rows(&map, records, n);
 	heatmap_lay_out(&map, records, n);
 	if (!map.all.n) {
-		struct text_stream line;
-
 		note = record_note(records[0]);
-		text_begin(&line);
-		fprintf(line.file, "%s: n/a (%s)", map.event->stem, note ?: "not available");
-		heatmap_put_line(&map, &line);
+		heatmap_put_line(&map, xasprintf("%s: n/a (%s)", map.event->stem,
+						 note ?: "not available"));
 	} else {
 		heatmap_put_title(&map, note);
 	}
@@ -340,14 +327,13 @@ void heatmap_write(FILE *file, const struct table_style *style,
 		heatmap_put_hottest(&map);
 	}
 	free(map.cells);
-	free(note);
 }
 
 void heatmap_legend(FILE *file, const struct table_style *style)
 {
 	unsigned int column = fprintf(file, "  x mean:");
 
-	for (const struct shade *shade = shades; shade < shades + ARRAY_SIZE(shades); shade++) {
+	for_each_row(shade, shades) {
 		unsigned int len = 4 + strlen(shade->legend);
 
 		if (column + len > style->width)

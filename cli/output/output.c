@@ -39,12 +39,9 @@ static const char * const output_formats[] = {
 
 int output_parse_format(const char *name, enum output_format *format)
 {
-	for (size_t i = OUTPUT_TABLE; i < ARRAY_SIZE(output_formats); i++) {
-		if (!strcasecmp(name, output_formats[i])) {
-			*format = i;
-			return 0;
-		}
-	}
+	*format = text_index(name, output_formats, ARRAY_SIZE(output_formats));
+	if (*format < ARRAY_SIZE(output_formats))
+		return 0;
 	diag_error("unknown format \"%s\"", name);
 	return diag_hint("the formats are table, csv, json, rocprof, rocprofv3 and "
 			 "rocprof-compute");
@@ -71,14 +68,11 @@ struct record record_of_value(const struct device *device, const struct plan_pas
 char *record_note(const struct record *record)
 {
 	const char *own = record->source ? record->source->note : NULL;
-	char *marks = notes_text(&record->value), *both;
+	char *note = notes_text(&record->value);
 
-	own = own ?: record->remark;
-	if (!own)
-		return marks;
-	both = xasprintf("%s%s%s", marks ?: "", marks ? "; " : "", own);
-	free(marks);
-	return both;
+	if (own || record->remark)
+		text_add(&note, "%s%s", note ? "; " : "", own ?: record->remark);
+	return note;
 }
 
 /* Standard output or error, if that is the file of @st; or else -1. */
@@ -210,14 +204,12 @@ static struct fields fields_of(const struct record *r, const char *note, const c
 
 static void output_field(FILE *file, const struct field *field, bool json)
 {
-	char text[NUMBER_TEXT_SIZE];
-
 	if (json)
 		fprintf(file, "\"%s\":", field->key);
 	if (!field->text && field->number.kind && !strcmp(field->key, "time"))
 		fprintf(file, "%.6f", field->number.real);
 	else if (!field->text && field->number.kind)
-		fputs(number_plain(field->number, text), file);
+		fputs(number_plain(field->number).text, file);
 	else if (json)
 		text_put_json(file, field->text);
 	else if (field->text)
@@ -271,9 +263,9 @@ static void output_keep(struct output *output, const struct record *record)
 
 void output_put(struct output *output, const struct record *record)
 {
+	char *note __free = NULL, *marks __free = NULL;
 	bool json = output->format == OUTPUT_JSON;
 	struct fields fields;
-	char *note, *marks;
 
 	output_start(output);
 	if (output->format == OUTPUT_TABLE) {
@@ -285,17 +277,14 @@ void output_put(struct output *output, const struct record *record)
 	if (!note && !record->value.number.kind && !record->text)
 		note = xstrdup("not available");
 	if (!json && record->partition >= 0) {
-		char *rest = note;
+		char *rest __free = note;
 
 		note = xasprintf("partition %d%s%s", record->partition, rest ? "; " : "", rest ?: "");
-		free(rest);
 	}
 
 	marks = notes_words(record->value.marks.flags);
 	fields = fields_of(record, note, marks);
 	output_put_fields(output, fields.list, ARRAY_SIZE(fields.list));
-	free(marks);
-	free(note);
 }
 
 static void output_table(struct output *output)

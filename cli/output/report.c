@@ -68,12 +68,12 @@ static bool is_flagged(const struct assessment *a)
 static void put_list_line(const struct page *page, const struct assessment *a)
 {
 	char *verdict = xasprintf("%s%s", report_verdict(a) ?: "none", is_flagged(a) ? "*" : "");
-	char calls[NUMBER_TEXT_SIZE], *name;
+	char *name;
 	int used;
 
 	used = fprintf(page->file, "%7s %5s %5s %-9s %-12s %5s ", time_of(a).text,
 		       share_of(page, a).text,
-		       a->kernel->name ? number_short(a->dispatches, calls) : "-", verdict,
+		       a->kernel->name ? number_short(a->dispatches).text : "-", verdict,
 		       a->limit < 0 ? "" : a->analysis->figures[a->limit].description,
 		       a->limit < 0 ? "" :
 				      report_figure(&a->figures[a->limit], "percent", true).text);
@@ -99,7 +99,7 @@ static void put_list(const struct page *page, const struct assessment *all, unsi
 
 	fprintf(page->file, "\n%7s %5s %5s %-9s %-18s %s\n", "time", "share", "calls", "verdict",
 		"busiest unit", "kernel");
-	for (const struct assessment *a = all; a < all + n; a++) {
+	for_each(a, all, n) {
 		put_list_line(page, a);
 		flagged |= is_flagged(a) ? a->marks & ~(MARK_ESTIMATE | MARK_JOINED) : 0;
 	}
@@ -137,7 +137,6 @@ static void put_rank(FILE *file, const struct rank *rank)
 
 static char *describe_time(const struct page *page, const struct assessment *a, bool name_part)
 {
-	char count[NUMBER_TEXT_SIZE];
 	struct text_stream text;
 
 	text_begin(&text);
@@ -146,7 +145,7 @@ static char *describe_time(const struct page *page, const struct assessment *a, 
 			time_of(a).text);
 	else
 		fprintf(text.file, "%s dispatch%s",
-			number_grouped(number_integer(a->dispatches), count),
+			number_grouped(number_integer(a->dispatches)).text,
 			text_plural(a->dispatches, "es"));
 	if (a->kernel->name && a->time.number.kind)
 		fprintf(text.file, " in %s%s, %s of the kernels' time", time_of(a).text,
@@ -172,7 +171,6 @@ static char *describe_time(const struct page *page, const struct assessment *a, 
 /* Where units could not be judged, a few counts are all that the results have to show. */
 static void put_counts(const struct page *page, const struct assessment *a)
 {
-	char text[NUMBER_TEXT_SIZE];
 
 	if (a->n_entries == a->first_count || a->n_entries > a->first_count + MAX_COUNTS)
 		return;
@@ -181,7 +179,7 @@ static void put_counts(const struct page *page, const struct assessment *a)
 	     e++) {
 		char *marks = notes_words(e->figure.marks.flags);
 
-		fprintf(page->file, "     %18s  ", number_grouped(e->figure.number, text));
+		fprintf(page->file, "     %18s  ", number_grouped(e->figure.number).text);
 		text_put_printable(page->file, e->name);
 		if (e->unit && !strcmp(e->unit, PART_UNIT_MEAN))
 			fputs(", " PART_UNIT_MEAN, page->file);

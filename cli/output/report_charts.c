@@ -126,7 +126,7 @@ static void put_plot(FILE *file, const struct table_style *style, const struct r
 	int kernel_row = MIN(plot_row(log10(roofline->peak / roofline->rate.number.real)),
 			     PLOT_ROWS - 1);
 	int kernel_column = plot_column(log10(roofline->intensity.number.real / ridge));
-	char text[NUMBER_TEXT_SIZE], ticks[PLOT_COLUMNS + 2 * NUMBER_TEXT_SIZE];
+	char ticks[PLOT_COLUMNS + 2 * NUMBER_TEXT_SIZE];
 
 	for (int row = 0; row < PLOT_ROWS; row++) {
 		double rate = roofline->peak / pow(10, row * PLOT_DEPTH / (PLOT_ROWS - 1));
@@ -151,7 +151,7 @@ static void put_plot(FILE *file, const struct table_style *style, const struct r
 		fputs(style->unicode ? "─" : "-", file);
 	for (int decade = -PLOT_LEFT, len = 0; decade <= PLOT_RIGHT; decade++)
 		len += sprintf(ticks + len, "%*s%s", MAX(plot_column(decade) - len, 0), "",
-			       number_short(ridge * pow(10, decade), text));
+			       number_short(ridge * pow(10, decade)).text);
 	fprintf(file, "\n     %7s/byte  %s\n", roofline->type->unit, ticks);
 }
 

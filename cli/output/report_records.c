@@ -79,7 +79,7 @@ void report_records(struct output *output, const struct assessment *a)
 	if (a->roofline.type)
 		put_text(output, a, "roofline", a->roofline.type->name);
 
-	for (const struct entry *entry = a->entries; entry < a->entries + a->n_entries; entry++) {
+	for_each(entry, a->entries, a->n_entries) {
 		struct record record = report_record(a, entry->name);
 
 		record.value = entry->figure;

@@ -25,16 +25,16 @@ static void write_seconds(struct report_text *out, double seconds)
 /* As in "1.45 TB/s". */
 static void write_prefixed(struct report_text *out, double value, const char *symbol)
 {
-	char text[NUMBER_TEXT_SIZE];
-	int digits = strcspn(number_short(value, text), "kMGTPE");
+	struct number_text n = number_short(value);
+	int digits = strcspn(n.text, "kMGTPE");
 
-	snprintf(out->text, sizeof(out->text), "%.*s %s%.20s", digits, text, text + digits, symbol);
+	snprintf(out->text, sizeof(out->text), "%.*s %s%.20s", digits, n.text, n.text + digits,
+		 symbol);
 }
 
 struct report_text report_value(double value, const char *unit)
 {
 	struct report_text out;
-	char text[NUMBER_TEXT_SIZE];
 
 	unit = unit ?: "";
 	if (!isfinite(value))
@@ -50,7 +50,7 @@ struct report_text report_value(double value, const char *unit)
 		write_prefixed(&out, value, unit);
 	else
 		/* Units are plurals. */
-		snprintf(out.text, sizeof(out.text), "%s%s%.*s", number_short(value, text),
+		snprintf(out.text, sizeof(out.text), "%s%s%.*s", number_short(value).text,
 			 *unit ? " " : "", (int)MIN(strlen(unit), 40) -
 			 (value == 1 && text_ends_with(unit, "s")), unit);
 	return out;

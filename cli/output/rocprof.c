@@ -4,7 +4,6 @@
  * One pass is written as it goes.  Several are each written to a file of their own,
  * in the same format, and joined at the end; if that fails, those files stay.
  */
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
@@ -100,7 +99,7 @@ static void write_row(FILE *file, const struct columns *columns, const struct ro
 	const struct plan_pass *pass = row_pass(row);
 	struct resources used = row_resources(row);
 	/* For each column, which of this GPU's values it has, from 1. */
-	unsigned int *which = xcalloc(columns->n + 1, sizeof(*which));
+	unsigned int *which __free = xcalloc(columns->n + 1, sizeof(*which));
 
 	fprintf(file, "%llu,", d->index);
 	text_put_csv(file, row->kernel->full_name, true);
@@ -120,7 +119,6 @@ static void write_row(FILE *file, const struct columns *columns, const struct ro
 		fputc(',', file);
 	}
 	fprintf(file, "%llu,%llu,%llu,%llu\n", d->submitted, d->begin, d->end, d->completed);
-	free(which);
 }
 
 /* OUTPUT.passN.XXXXXX.csv, or in the temporary directory if the output is no plain file. */
@@ -137,7 +135,7 @@ static int open_spool(struct rocprof *rocprof, unsigned int pass)
 				       pass + 1);
 	fd = mkostemps(spool->path, strlen(".csv"), O_CLOEXEC);
 	if (fd < 0)
-		return diag_error("cannot create %s: %s", spool->path, strerror(errno));
+		return diag_error("cannot create %s: %m", spool->path);
 	spool->file = xcheck(fdopen(fd, "w+"));
 	return 0;
 }
@@ -164,7 +162,7 @@ static int rocprof_put(struct row_sink *sink, const struct row *row)
 	at = ftello(spool->file);
 	write_row(spool->file, &spool->columns, row);
 	if (fflush(spool->file) || ferror(spool->file))
-		return diag_error("cannot write %s: %s", spool->path, strerror(errno));
+		return diag_error("cannot write %s: %m", spool->path);
 	*POOL_PUSH(&rocprof->pool, spool->lines, spool->n_lines) = (struct line){
 		.index = row->dispatch->index,
 		.grid = row->dispatch->grid,
@@ -180,9 +178,7 @@ static int rocprof_put(struct row_sink *sink, const struct row *row)
 
 static int compare_lines(const struct line *x, const struct line *y)
 {
-	if (x->process != y->process)
-		return x->process < y->process ? -1 : 1;
-	return (x->index > y->index) - (x->index < y->index);
+	return ORDER(x->process, y->process) ?: ORDER(x->index, y->index);
 }
 
 /* A process that execs counts from 0 again. */
@@ -190,7 +186,7 @@ static int sort_lines(const void *a, const void *b)
 {
 	const struct line *x = a, *y = b;
 
-	return compare_lines(x, y) ?: (x->at > y->at) - (x->at < y->at);
+	return compare_lines(x, y) ?: ORDER(x->at, y->at);
 }
 
 static int report_lone(const struct line *line, unsigned int in, unsigned int not_in)
@@ -269,22 +265,19 @@ static char *take_line(struct rocprof *rocprof, struct spool *spool, struct pool
 /* From the last pass back: its values win, and the first's head and times are kept. */
 static int join_line(struct rocprof *rocprof, FILE *file, unsigned int n_passes)
 {
-	struct pool pool = { };
+	struct pool pool __cleanup(pool_free) = { };
 	const char **fields = pool_calloc(&pool, rocprof->columns.n + 1, sizeof(*fields));
 	const char *head = NULL, *times = NULL;
 
 	while (n_passes--) {
 		head = take_line(rocprof, &rocprof->spools[n_passes], &pool, fields, &times);
-		if (!head) {
-			pool_free(&pool);
+		if (!head)
 			return diag_error("cannot read %s back", rocprof->spools[n_passes].path);
-		}
 	}
 	fputs(head, file);
 	for (unsigned int i = 0; i < rocprof->columns.n; i++)
 		fprintf(file, ",%s", fields[i] ?: MISSING);
 	fprintf(file, ",%s", times);
-	pool_free(&pool);
 	return 0;
 }
 
@@ -350,10 +343,10 @@ static void add_columns(struct rocprof *rocprof, const struct plan *plan, unsign
 /* SQ_ACCUM_PREV_HIRES has that name, and so one column, whatever it integrates. */
 static void check_accumulators(const struct plan *plan)
 {
-	struct map seen = { };
+	struct map seen __cleanup(map_free) = { };
 
-	for (const struct plan_pass *p = plan->passes; p < plan->passes + plan->n_passes; p++) {
-		for (struct plan_value *v = p->values; v < p->values + p->n_values; v++) {
+	for_each(p, plan->passes, plan->n_passes) {
+		for_each(v, p->values, p->n_values) {
 			const struct plan_value *earlier;
 
 			if (!v->accum)
@@ -363,13 +356,11 @@ static void check_accumulators(const struct plan *plan)
 				diag_warn_at(&p->at, "%s integrates different levels, and its one column has only the last",
 					     v->name);
 				diag_hint("write names such as SQ_INST_LEVEL_VMEM_ACCUM, which get a column each");
-				goto out;
+				return;
 			}
 			*map_slot(&seen, v->name) = v;
 		}
 	}
-out:
-	map_free(&seen);
 }
 
 struct row_sink *rocprof_open(const struct rows_setup *setup, struct output *output)

@@ -80,7 +80,6 @@ static int workload_put(struct row_sink *sink, const struct row *row)
 	const struct hook_dispatch *d = row->dispatch;
 	const struct plan_pass *pass = row_pass(row);
 	struct resources used = row_resources(row);
-	char text[NUMBER_TEXT_SIZE];
 	FILE *file;
 
 	if (describe(workload, row))
@@ -93,7 +92,7 @@ static int workload_put(struct row_sink *sink, const struct row *row)
 		text_put_csv(file, row->kernel->name, true);
 		fprintf(file, ",%llu,%llu,%u,", d->begin, d->end, row->kernel->id);
 		write_name(file, &pass->values[i]);
-		fprintf(file, ",%s\n", number_plain(row_value(row, i).number, text));
+		fprintf(file, ",%s\n", number_plain(row_value(row, i).number).text);
 	}
 	return output_flush(workload->counts);
 }
@@ -117,9 +116,7 @@ struct row_sink *rocprof_compute_open(const struct rows_setup *setup)
 	struct workload *workload;
 	char *pattern;
 
-	for (unsigned int i = 0; i < setup->meters->n; i++) {
-		const struct device *device = &setup->meters->devices[i];
-
+	for_each(device, setup->meters->devices, setup->meters->n) {
 		if (!sysinfo_knows(device)) {
 			diag_error("--format rocprof-compute is for Instinct parts, and %s is a %s",
 				   device_name(device).text, device->gpu->arch);

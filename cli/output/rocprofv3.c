@@ -63,18 +63,17 @@ static void write_row(FILE *file, const struct row *row)
 /* X_agent_info.csv goes beside both X_counter_collection.csv and X.csv. */
 static int write_agents_beside(const char *collection)
 {
+	char *path __free = NULL;
 	bool named = text_ends_with(collection, COLLECTION);
 	int stem = strlen(collection) - strlen(named ? COLLECTION : ".csv");
-	char *path = xasprintf("%.*s%s" AGENTS, stem, collection, named ? "" : "_");
-	FILE *file = directory_open_file(path, "we");
-	int err = -1;
+	FILE *file;
 
-	if (file) {
-		agents_write(file);
-		err = directory_close_file(file, path);
-	}
-	free(path);
-	return err;
+	path = xasprintf("%.*s%s" AGENTS, stem, collection, named ? "" : "_");
+	file = directory_open_file(path, "we");
+	if (!file)
+		return -1;
+	agents_write(file);
+	return directory_close_file(file, path);
 }
 
 static int begin_output(struct rocprofv3 *v3)
@@ -107,33 +106,26 @@ static bool is_job(const struct plan_pass *pass)
 }
 
 /* A run may have any number of processes, so none keeps its file open. */
-static int append(struct rocprofv3 *v3, char *path, const struct row *row)
-{
-	void **begun = map_slot(&v3->begun_files, path);
-	FILE *file;
-
-	if (!*begun && (directory_make_parents(path) || write_agents_beside(path)))
-		return -1;
-	file = directory_open_file(path, *begun ? "ae" : "we");
-	if (!file)
-		return -1;
-	if (!*begun)
-		fputs(header, file);
-	*begun = v3;
-	write_row(file, row);
-	return directory_close_file(file, path);
-}
-
 static int put_in_directory(struct row_sink *sink, const struct row *row)
 {
+	char *path __free = NULL;
 	struct rocprofv3 *v3 = (struct rocprofv3 *)sink;
-	char *path = xasprintf("%s%s_%u/%s/%d_" COLLECTION, v3->directory,
-			       is_job(row_pass(row)) ? "pass" : "pmc", row_pass(row)->number,
-			       v3->host, row->pid);
-	int err = append(v3, path, row);
+	FILE *file;
+	bool first;
 
-	free(path);
-	return err;
+	path = xasprintf("%s%s_%u/%s/%d_" COLLECTION, v3->directory,
+			 is_job(row_pass(row)) ? "pass" : "pmc", row_pass(row)->number, v3->host,
+			 row->pid);
+	first = map_add(&v3->begun_files, "%s", path);
+	if (first && (directory_make_parents(path) || write_agents_beside(path)))
+		return -1;
+	file = directory_open_file(path, first ? "we" : "ae");
+	if (!file)
+		return -1;
+	if (first)
+		fputs(header, file);
+	write_row(file, row);
+	return directory_close_file(file, path);
 }
 
 static int rocprofv3_close(struct row_sink *sink, bool complete)
@@ -152,32 +144,23 @@ static int rocprofv3_close(struct row_sink *sink, bool complete)
 	return err;
 }
 
-static int open_directory(struct rocprofv3 *v3, const char *pattern)
-{
-	v3->directory = directory_prepare(pattern);
-	if (!v3->directory)
-		return diag_hint("with --format rocprofv3, -o names a directory or a .csv file");
-	v3->sink.put = put_in_directory;
-	gethostname(v3->host, sizeof(v3->host) - 1);
-	return 0;
-}
-
-static bool names_directory(const char *path)
-{
-	return path && *path && strcmp(path, "-") && !text_ends_with(path, ".csv");
-}
-
 struct row_sink *rocprofv3_open(const struct rows_setup *setup)
 {
+	const char *path = setup->path ?: "";
 	struct rocprofv3 *v3 = xcalloc(1, sizeof(*v3));
 
 	v3->sink = (struct row_sink){ .put = put_in_output, .close = rocprofv3_close };
-	if (!names_directory(setup->path))
+	if (!*path || !strcmp(path, "-") || text_ends_with(path, ".csv")) {
 		v3->output = output_open(OUTPUT_ROCPROFV3, setup->path);
-	else if (!open_directory(v3, setup->path))
+	} else {
+		v3->sink.put = put_in_directory;
+		gethostname(v3->host, sizeof(v3->host) - 1);
+		v3->directory = directory_prepare(path);
+		if (!v3->directory)
+			diag_hint("with --format rocprofv3, -o names a directory or a .csv file");
+	}
+	if (v3->output || v3->directory)
 		return &v3->sink;
-	if (v3->output)
-		return &v3->sink;
-	rocprofv3_close(&v3->sink, false);
+	free(v3);
 	return NULL;
 }

@@ -101,14 +101,14 @@ static char *list_marks(const struct result *result)
 	struct text_stream text;
 	char *words;
 
-	for (const struct result_value *v = result->values; v < result->values + result->n; v++)
+	for_each(v, result->values, result->n)
 		common &= v->column < PMC_INPUT_COUNT ? ~0u : v->marks;
 	text_begin(&text);
 	words = notes_words(common);
 	fputs(words ?: "", text.file);
 	free(words);
 
-	for (const struct result_value *v = result->values; v < result->values + result->n; v++) {
+	for_each(v, result->values, result->n) {
 		char *rest = words = notes_words(v->marks & ~common);
 
 		while (rest)
@@ -138,7 +138,7 @@ int save_put(struct save *save, const struct result *result)
 	set_number(save, CELL_TIME, result->end);
 	set_number(save, CELL_DURATION, result_seconds(result));
 
-	for (const struct result_value *v = result->values; v < result->values + result->n; v++) {
+	for_each(v, result->values, result->n) {
 		unsigned int i = v->column < PMC_INPUT_COUNT ? cell_of_input[v->column] :
 				 (uintptr_t)map_get(&save->by_name, part->columns[v->column].name);
 

@@ -20,12 +20,12 @@ struct total {
 	const struct device *device;
 	const struct plan *plan;
 	const struct kernel *kernel;
-	struct sum *passes;
 
 	/* Of the earliest run of the command that had it. */
 	unsigned int first_pass;
 	__u64 dispatches;
 	double seconds;
+	struct sum passes[];
 };
 
 struct summary {
@@ -40,22 +40,14 @@ struct summary {
 
 static struct total *find_total(struct summary *summary, const struct row *row)
 {
-	struct total *total;
-	char key[48];
-	void **slot;
+	struct total *total = row_record(&summary->by_key, row, sizeof(*total) +
+					 row->plan->n_passes * sizeof(*total->passes));
 
-	snprintf(key, sizeof(key), "%p %u", row->device, row->kernel->id);
-	slot = map_slot(&summary->by_key, key);
-	if (*slot)
-		return *slot;
-
-	*slot = total = pool_calloc(&summary->pool, 1, sizeof(*total));
-	*POOL_PUSH(&summary->pool, summary->totals, summary->n_totals) = total;
-	total->device = row->device;
-	total->plan = row->plan;
-	total->kernel = row->kernel;
-	total->passes = pool_calloc(&summary->pool, row->plan->n_passes, sizeof(struct sum));
-	total->first_pass = row->pass;
+	if (!total->plan) {
+		*total = (struct total){ row->device, row->plan, row->kernel,
+					 .first_pass = row->pass };
+		*POOL_PUSH(&summary->pool, summary->totals, summary->n_totals) = total;
+	}
 	return total;
 }
 
@@ -107,7 +99,7 @@ static const struct {
 /* Of a kernel's mean dispatch: passes need not have seen the same number of them. */
 static void add_amounts(const struct plan_pass *pass, const struct sum *sum, double *amounts)
 {
-	for (const struct plan_value *v = pass->values; v < pass->values + pass->n_values; v++) {
+	for_each(v, pass->values, pass->n_values) {
 		for (unsigned int i = 0; v->unit_name && i < ARRAY_SIZE(roofline_units); i++) {
 			struct number n = reading_evaluate(&sum->reading, v).number;
 
@@ -121,9 +113,7 @@ static void add_amounts(const struct plan_pass *pass, const struct sum *sum, dou
 
 static void write_rate(FILE *file, double rate)
 {
-	char text[NUMBER_TEXT_SIZE];
-
-	fprintf(file, "  %9s", isfinite(rate) ? number_short(rate, text) : "n/a");
+	fprintf(file, "  %9s", isfinite(rate) ? number_short(rate).text : "n/a");
 }
 
 static void write_roofline(FILE *file, const struct total *total)
@@ -145,8 +135,8 @@ static void write_roofline(FILE *file, const struct total *total)
 /* A line of the overview rests on all of a kernel's passes. */
 static void write_marks(FILE *file, const struct total *total)
 {
+	char *words __free = NULL;
 	__u32 flags = 0;
-	char *words;
 
 	for (unsigned int pass = 0; pass < total->plan->n_passes; pass++)
 		flags |= reading_evaluate(&total->passes[pass].reading, NULL).marks.flags;
@@ -154,21 +144,16 @@ static void write_marks(FILE *file, const struct total *total)
 	words = notes_words(flags & ~MARK_ESTIMATE);
 	if (words)
 		fprintf(file, " (%s: see its notes above)", words);
-	free(words);
 }
 
 /* Whether operations were counted in a way that may miss some. */
 static bool has_lower_bound(const struct total *total)
 {
-	for (unsigned int p = 0; p < total->plan->n_passes; p++) {
-		const struct plan_pass *pass = &total->plan->passes[p];
-
-		for (unsigned int v = 0; v < pass->n_values; v++)
-			if (pass->values[v].flags & PLAN_LOWER_BOUND &&
-			    reading_evaluate(&total->passes[p].reading,
-					     &pass->values[v]).number.real)
-				return true;
-	}
+	for (unsigned int p = 0; p < total->plan->n_passes; p++)
+		if (FIND(v, total->plan->passes[p].values, total->plan->passes[p].n_values,
+			 v->flags & PLAN_LOWER_BOUND &&
+			 reading_evaluate(&total->passes[p].reading, v).number.real))
+			return true;
 	return false;
 }
 
@@ -177,13 +162,9 @@ static void write_overview(const struct summary *summary, FILE *file)
 	bool roofline = summary->setup->roofline;
 	char text[NUMBER_TEXT_SIZE];
 
-	for (unsigned int i = 0; roofline && i < summary->n_totals; i++) {
-		if (!has_lower_bound(summary->totals[i]))
-			continue;
+	if (roofline && FIND(total, summary->totals, summary->n_totals, has_lower_bound(*total)))
 		fputs("FLOP/s and FLOP/byte are lower bounds for kernels with FP32 or FP16 work.\n",
 		      file);
-		break;
-	}
 	fprintf(file, "GPU  dispatches  %12s  %12s%s  kernel\n", "total us", "mean us",
 		roofline ? "     FLOP/s    bytes/s  FLOP/byte" : "");
 	for (unsigned int i = 0; i < summary->n_totals; i++) {
@@ -193,9 +174,8 @@ static void write_overview(const struct summary *summary, FILE *file)
 			 total->device->gpu->number, total->device->partition);
 		fprintf(file, "%3s", text);
 		fprintf(file, "  %10s  %12.2f  %12.2f",
-			number_grouped(number_integer(total->dispatches), text),
-			total->seconds * 1e6,
-			total->seconds * 1e6 / total->dispatches);
+			number_grouped(number_integer(total->dispatches)).text,
+			total->seconds * 1e6, total->seconds * 1e6 / total->dispatches);
 		if (roofline)
 			write_roofline(file, total);
 		fputs("  ", file);
@@ -222,9 +202,8 @@ static int longest_first(const void *a, const void *b)
 {
 	const struct total *x = *(struct total *const *)a, *y = *(struct total *const *)b;
 
-	if (x->seconds != y->seconds)
-		return x->seconds < y->seconds ? 1 : -1;
-	return strcmp(x->kernel->name, y->kernel->name) ?: (int)(x->device - y->device);
+	return ORDER(y->seconds, x->seconds) ?: strcmp(x->kernel->name, y->kernel->name) ?:
+	       ORDER(x->device, y->device);
 }
 
 /* The overview comes last, where it stays on the screen. */

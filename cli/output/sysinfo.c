@@ -26,7 +26,7 @@ static const struct model {
 
 static const struct model *find_model(const struct device *device)
 {
-	for (const struct model *m = models; m < models + ARRAY_SIZE(models); m++)
+	for_each_row(m, models)
 		if (!strcmp(m->arch, device->gpu->arch) &&
 		    (!m->xccs || m->xccs == device->target.xccs))
 			return m;

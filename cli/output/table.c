@@ -51,81 +51,65 @@ static bool table_same_section(const struct record *a, const struct record *b)
 
 static void table_heading(FILE *file, const struct table_style *style, const struct record *r)
 {
-	struct text_stream line;
+	char *line __free = NULL;
 
-	text_begin(&line);
 	if (r->pass >= 0)
-		fprintf(line.file, ", pass %d", r->pass);
+		text_add(&line, ", pass %d", r->pass);
 	if (r->gpu >= 0)
-		fprintf(line.file, ", GPU %d", r->gpu);
+		text_add(&line, ", GPU %d", r->gpu);
 	if (r->partition >= 0)
-		fprintf(line.file, ", partition %d", r->partition);
+		text_add(&line, ", partition %d", r->partition);
 	if (r->time >= 0)
-		fprintf(line.file, ", %.3f s", r->time);
+		text_add(&line, ", %.3f s", r->time);
 	if (r->dispatch >= 0)
-		fprintf(line.file, ", dispatch %lld", r->dispatch);
+		text_add(&line, ", dispatch %lld", r->dispatch);
 	if (r->kernel)
-		fprintf(line.file, ", %s", r->kernel);
+		text_add(&line, ", %s", r->kernel);
 
-	if (*text_end(&line)) {
+	if (line) {
 		fputs(style->color ? "\033[1m" : "", file);
-		text_put_wrapped(file, line.text + 2, 0, 4, style->width);
+		text_put_wrapped(file, line + 2, 0, 4, style->width);
 		fputs(style->color ? "\033[0m" : "", file);
 	}
-	free(line.text);
 }
 
 static void table_line(FILE *file, const struct table_style *style, const struct record *record,
 		       unsigned int value_width)
 {
-	const struct plan_value *source = record->source;
-	char value[NUMBER_TEXT_SIZE], *note = record_note(record);
+	char *line __free = xstrdup(record->name), *note __free = record_note(record);
 	unsigned int column = fprintf(file, "  %*s  ", value_width,
-				      record->text ?: number_grouped(record->value.number, value));
-	struct text_stream line;
+				      record->text ?: number_grouped(record->value.number).text);
 
-	text_begin(&line);
-	fputs(record->name, line.file);
 	if (record_unit(record))
-		fprintf(line.file, " [%s]", record_unit(record));
-	else if (style->rates && source && source->kind != PLAN_VALUE_METRIC)
-		fputs(" [/s]", line.file);
+		text_add(&line, " [%s]", record_unit(record));
+	else if (style->rates && record->source && record->source->kind != PLAN_VALUE_METRIC)
+		text_add(&line, " [/s]");
 	if (note)
-		fprintf(line.file, " (%s)", note);
-	text_put_wrapped(file, text_end(&line), column, 4, style->width);
-	free(line.text);
-	free(note);
+		text_add(&line, " (%s)", note);
+	text_put_wrapped(file, line, column, 4, style->width);
 }
 
 /* NULL unless the record is an instance or a unit. */
-static struct series *table_series(struct map *all, struct pool *pool, const struct record *record)
+static struct series *table_series(struct map *all, const struct plan_value *source)
 {
-	const struct plan_value *source = record->source;
-	char key[SPEC_MAX_NAME + 64];
-	void **slot;
-
 	if (!source || (source->kind != PLAN_VALUE_INSTANCE && source->kind != PLAN_VALUE_UNIT))
 		return NULL;
-
 	/* Accumulators of different levels have one stem. */
-	snprintf(key, sizeof(key), "%s %d %p", source->stem, source->kind, source->desc);
-	slot = map_slot(all, key);
-	*slot = *slot ?: pool_calloc(pool, 1, sizeof(struct series));
-	return *slot;
+	return map_record(all, sizeof(struct series), "%s %d %p", source->stem, source->kind,
+			  source->desc);
 }
 
 /* Returns whether it drew a heat map. */
 static bool table_section(FILE *file, const struct table_style *style,
 			  const struct record *records, size_t n)
 {
-	struct series **series = xcalloc(n, sizeof(*series));
+	struct series **series __free = xcalloc(n, sizeof(*series));
 	unsigned int value_width = 0, lines = 0, maps = 0;
-	char value[NUMBER_TEXT_SIZE];
-	struct pool pool = { };
-	struct map all = { };
+	struct pool pool __cleanup(pool_free) = { };
+	struct map all __cleanup(map_free) = { };
 
 	for (size_t i = 0; i < n; i++) {
-		series[i] = table_series(&all, &pool, &records[i]);
+		series[i] = table_series(&all, records[i].source);
 		if (series[i])
 			*POOL_PUSH(&pool, series[i]->records, series[i]->n) = &records[i];
 	}
@@ -134,7 +118,7 @@ static bool table_section(FILE *file, const struct table_style *style,
 			continue;
 		series[i] = NULL;
 		value_width = MAX(value_width,
-				  strlen(number_grouped(records[i].value.number, value)));
+				  strlen(number_grouped(records[i].value.number).text));
 	}
 
 	table_heading(file, style, records);
@@ -152,9 +136,6 @@ static bool table_section(FILE *file, const struct table_style *style,
 		heatmap_write(file, style, series[i]->records, series[i]->n);
 	}
 
-	map_free(&all);
-	pool_free(&pool);
-	free(series);
 	return maps;
 }
 

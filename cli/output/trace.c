@@ -89,16 +89,16 @@ static unsigned int find_lane(struct trace *trace, unsigned int process,
 
 static void put_arguments(FILE *file, const struct result *result)
 {
-	char *marks = notes_words(result->seen), text[NUMBER_TEXT_SIZE];
+	char *marks = notes_words(result->seen);
 
 	fputs(",\"args\":{\"marks\":", file);
 	text_put_json(file, marks ?: "");
 	if (result->dispatch >= 0)
 		fprintf(file, ",\"dispatch\":%lld", result->dispatch);
-	for (const struct result_value *v = result->values; v < result->values + result->n; v++) {
+	for_each(v, result->values, result->n) {
 		fputc(',', file);
 		text_put_json(file, result->part->columns[v->column].name);
-		fprintf(file, ":%s", number_plain(number_whole_or_real(v->value), text));
+		fprintf(file, ":%s", number_plain(number_whole_or_real(v->value)).text);
 	}
 	fputs("}}", file);
 	free(marks);

@@ -55,22 +55,19 @@ static const char *const stems[][FAMILIES] = {
 static bool hint_exchanged(const struct target *target, const char *name,
 			   const char *const pair[FAMILIES])
 {
-	bool found = false;
-
-	for (enum family from = 0; from < FAMILIES && !found; from++) {
+	for (enum family from = 0; from < FAMILIES; from++) {
+		char *other __free = NULL;
 		const char *rest = name;
-		struct name ignored;
-		char *other;
 
 		if (!text_skip(&rest, pair[from]))
 			continue;
 		other = xasprintf("%s%s", pair[!from], rest);
-		found = name_find(target, NULL, other, &ignored);
-		if (found)
+		if (name_find(target, NULL, other, &(struct name){ })) {
 			diag_hint("its counterpart there is %s", other);
-		free(other);
+			return true;
+		}
 	}
-	return found;
+	return false;
 }
 
 /* The block of @target that stands where the one at the start of @name does, or NULL. */

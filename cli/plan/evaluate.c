@@ -42,7 +42,7 @@ static long double evaluate_ops(const struct formula_op *ops, unsigned int n, co
 	long double stack[FORMULA_MAX_OPS], top = NAN;
 	unsigned int depth = 0;
 
-	for (const struct formula_op *op = ops; op < ops + n; op++) {
+	for_each(op, ops, n) {
 		switch (op->code) {
 		case OP_FOLD:
 			stack[depth++] = top;
@@ -82,8 +82,5 @@ struct number plan_evaluate(const struct plan_value *value, const __u64 *counts,
 
 bool plan_value_has_counts(const struct plan_value *value)
 {
-	for (unsigned int i = 0; i < value->n_ops; i++)
-		if (value->ops[i].code == OP_FOLD)
-			return true;
-	return false;
+	return FIND(op, value->ops, value->n_ops, op->code == OP_FOLD);
 }

@@ -27,12 +27,11 @@ struct events {
 static struct opened *events_of(struct events *events, const struct counter *counter)
 {
 	struct pool *scratch = &events->planner->scratch;
-	struct opened *opened;
+	struct opened *opened = FIND(o, events->opened, events->n_opened,
+				     !counter_compare(&o->counter, counter));
 
-	for (unsigned int i = 0; i < events->n_opened; i++)
-		if (!counter_compare(&events->opened[i].counter, counter))
-			return &events->opened[i];
-
+	if (opened)
+		return opened;
 	opened = POOL_PUSH(scratch, events->opened, events->n_opened);
 	opened->counter = *counter;
 	opened->instances = pool_calloc(scratch, target_instances(events->target, counter->block),
@@ -220,9 +219,7 @@ static unsigned int term_round(const struct term *term)
 
 static int events_of_value(struct events *events, struct plan_value *value, unsigned int round)
 {
-	for (unsigned int i = 0; i < value->n_ops; i++) {
-		struct formula_op *op = &value->ops[i];
-
+	for_each(op, value->ops, value->n_ops) {
 		if (op->code == OP_FIRMWARE) {
 			value->flags |= PLAN_FIRMWARE;
 			events->pass->flags |= PLAN_FIRMWARE;

@@ -89,11 +89,8 @@ static int parse_close(struct parser *p)
 
 static int parse_word(struct parser *p)
 {
-	size_t len = 0;
+	size_t len = parse_peek(p) ? text_word_len(p->s) : 0;
 
-	parse_peek(p);
-	while (isalnum((unsigned char)p->s[len]) || p->s[len] == '_')
-		len++;
 	if (!len || len > SPEC_MAX_NAME)
 		return parse_expected(p, "a name, a number or \"(\"");
 	*(char *)mempcpy(p->word, p->s, len) = '\0';
@@ -192,16 +189,6 @@ static int parse_input(struct parser *p, struct term *term)
 	return parse_close(p);
 }
 
-/* The fold that the word last read names, or FOLD_COUNT. */
-static enum fold parse_fold_name(const struct parser *p)
-{
-	enum fold fold = 0;
-
-	while (fold < FOLD_COUNT && strcasecmp(p->word, fold_names[fold]))
-		fold++;
-	return fold;
-}
-
 static int parse_no_dimensions(const struct parser *p)
 {
 	return diag_error_at(p->at,
@@ -223,18 +210,17 @@ static int parse_reduce(struct parser *p)
 		return parse_expected(p, "\",\" after the one event of reduce()");
 	if (parse_word(p))
 		return -1;
-	op.term.fold = parse_fold_name(p);
+	op.term.fold = name_fold(p->word);
 	if (op.term.fold == FOLD_COUNT)
 		return diag_error_at(p->at, "%s: reduce() takes sum, avr, max or min, not %s",
-				     p->metric,
-				     p->word);
+				     p->metric, p->word);
 	return parse_take(p, ',') ? parse_no_dimensions(p) : parse_close(p) ?: parse_emit(p, op);
 }
 
 static int parse_fold(struct parser *p)
 {
 	struct formula_op op = { .code = OP_TERM };
-	enum fold fold = parse_fold_name(p);
+	enum fold fold = name_fold(p->word);
 
 	if (!strcasecmp(p->word, "reduce"))
 		return parse_reduce(p);
@@ -415,17 +401,16 @@ static const struct symbol *symbols_find(struct symbols *symbols, bool of_user, 
 {
 	const struct spec *spec = of_user && symbols->spec->n_metrics ? symbols->spec : NULL;
 	struct map *map = spec ? &symbols->of_user : &symbols->of_catalog;
-	struct symbol *symbol = map_get(map, text);
+	struct symbol *symbol = map_record(map, sizeof(*symbol), "%s", text);
 
-	if (symbol && symbol->state == SYMBOL_COMPILING) {
+	if (symbol->state == SYMBOL_COMPILING) {
 		diag_error_at(at, "%s is defined in terms of itself", text);
 		return NULL;
 	}
-	if (symbol)
+	if (symbol->state != SYMBOL_NEW)
 		return symbol->state == SYMBOL_READY ? symbol : NULL;
 
-	symbol = pool_calloc(symbols->pool, 1, sizeof(*symbol));
-	*map_slot(map, text) = symbol;
+	symbol->state = SYMBOL_COMPILING;
 	if (name_find(symbols->target, spec, text, &symbol->name))
 		return symbol_finish(symbols, symbol, text, at);
 
@@ -461,13 +446,11 @@ const struct symbol *symbols_get_raw(struct symbols *symbols, const char *block,
 
 void symbols_add_input(struct symbols *symbols, const char *name, unsigned int input)
 {
-	struct symbol *symbol = pool_calloc(symbols->pool, 1, sizeof(*symbol));
+	struct symbol *symbol = map_record(&symbols->of_catalog, sizeof(*symbol), "%s", name);
 
-	symbol->name.kind = NAME_CONSTANT;
-	symbol->state = SYMBOL_READY;
+	*symbol = (struct symbol){ .name.kind = NAME_CONSTANT, .state = SYMBOL_READY };
 	*POOL_PUSH(symbols->pool, symbol->ops, symbol->n_ops) =
 		(struct formula_op){ .code = OP_INPUT, .input = input };
-	*map_slot(&symbols->of_catalog, name) = symbol;
 }
 
 const struct symbol *symbols_compile(struct symbols *symbols, const char *label,

@@ -50,7 +50,7 @@ struct symbol {
 	const char *warning;		/* of a name that it rests on, which is warned_name */
 	const char *warned_name;
 	bool lower_bound;		/* it is one, or rests on one */
-	enum { SYMBOL_COMPILING, SYMBOL_FAILED, SYMBOL_READY } state;
+	enum { SYMBOL_NEW, SYMBOL_COMPILING, SYMBOL_FAILED, SYMBOL_READY } state;
 };
 
 /* The symbols of one plan.  Set the first three, and zero the rest. */

@@ -24,7 +24,10 @@ const struct pmc_metric_desc name_clock_metrics[] = {
 	  "taken between two samples, not at the ends of the pipeline", 0 },
 };
 
-const unsigned int name_n_clock_metrics = ARRAY_SIZE(name_clock_metrics);
+unsigned int name_count_clock_metrics(const struct target *target)
+{
+	return target->blocks[AMDGPU_PMC_BLOCK_TIMER].slots ? ARRAY_SIZE(name_clock_metrics) : 0;
+}
 
 /* In the order of the AMDGPU_PMC_STAGE_* bits. */
 static const char * const name_stages[] = { "_PS", "_VS", "_GS", "_ES", "_HS", "_LS", "_CS" };
@@ -32,13 +35,15 @@ static const char * const name_stages[] = { "_PS", "_VS", "_GS", "_ES", "_HS", "
 /* What GPUPerfAPI puts between a block's name and an event's. */
 static const char * const name_infixes[] = { "", "PERF_SEL_", "PERF_", "SC_" };
 
+enum fold name_fold(const char *word)
+{
+	return text_index(word, fold_names, FOLD_COUNT);
+}
+
 const struct pmc_event_desc *name_event_desc(const struct pmc_block_desc *block,
 					     unsigned int selector)
 {
-	for (unsigned int i = 0; i < block->n_events; i++)
-		if (block->events[i].selector == selector)
-			return &block->events[i];
-	return NULL;
+	return FIND(event, block->events, block->n_events, event->selector == selector);
 }
 
 static bool name_set_event(struct name *name, const struct pmc_block_desc *block,
@@ -184,22 +189,19 @@ static bool name_find_event(const struct target *target, const char *text, struc
 
 static bool name_find_folded(const struct target *target, const char *text, struct name *name)
 {
+	const char *suffix = strrchr(text, '_');
+	enum fold fold = suffix ? name_fold(suffix + 1) : FOLD_COUNT;
 	char stem[SPEC_MAX_NAME + 1];
 
 	/* An event's own name may end in _MAX. */
 	if (name_find_event(target, text, name))
 		return true;
-
-	for (enum fold fold = 0; fold < FOLD_COUNT; fold++) {
-		if (!name_cut(text, fold_names[fold], stem))
-			continue;
-		if (!name_find_event(target, stem, name) || name->folded)
-			return false;
-		name->term.fold = fold;
-		name->folded = true;
-		return true;
-	}
-	return false;
+	if (fold == FOLD_COUNT || !name_cut(text, fold_names[fold], stem) ||
+	    !name_find_event(target, stem, name) || name->folded)
+		return false;
+	name->term.fold = fold;
+	name->folded = true;
+	return true;
 }
 
 static bool name_set_metric(struct name *name, const struct pmc_metric_desc *metric)
@@ -211,20 +213,6 @@ static bool name_set_metric(struct name *name, const struct pmc_metric_desc *met
 			.metric = metric,
 		};
 	return metric;
-}
-
-static int name_compare_metric(const void *text, const void *metric)
-{
-	return strcmp(text, ((const struct pmc_metric_desc *)metric)->name);
-}
-
-static const struct pmc_metric_desc *name_exact_metric(const struct pmc_catalog *catalog,
-						       const char *text)
-{
-	if (!catalog->n_metrics)
-		return NULL;
-	return bsearch(text, catalog->metrics, catalog->n_metrics, sizeof(*catalog->metrics),
-		       name_compare_metric);
 }
 
 /* Letter case does not matter, unless it is all that tells two metrics apart. */
@@ -248,7 +236,7 @@ static bool name_find_constant(const struct target *target, const char *text, st
 	/* KFD's properties, as rocprofv3's definitions use them. */
 	static const char * const properties[][2] = {
 		{ "simd_count", "SIMD_NUM" }, { "wave_front_size", "MAX_WAVE_SIZE" },
-			{ "num_xcc", "XCC_NUM" },
+		{ "num_xcc", "XCC_NUM" },
 	};
 	struct target_constant constant;
 
@@ -311,11 +299,11 @@ bool name_find(const struct target *target, const struct spec *spec, const char 
 	       struct name *name)
 {
 	const struct pmc_catalog *catalog = target->catalog;
-	unsigned int n_clock = target->blocks[AMDGPU_PMC_BLOCK_TIMER].slots ?
-			       name_n_clock_metrics : 0;
+	unsigned int n_clock = name_count_clock_metrics(target);
 
 	return name_find_own(target, spec, text, true, name) ||
-	       name_set_metric(name, name_exact_metric(catalog, text)) ||
+	       name_set_metric(name, FIND(metric, catalog->metrics, catalog->n_metrics,
+					  !strcmp(text, metric->name))) ||
 	       name_find_folded(target, text, name) ||
 	       name_find_constant(target, text, name) ||
 	       name_find_own(target, spec, text, false, name) ||

@@ -16,6 +16,8 @@ enum fold {
 };
 
 extern const char * const fold_names[FOLD_COUNT];
+/* The fold of that name, or FOLD_COUNT. */
+enum fold name_fold(const char *word);
 
 enum term_scope {
 	TERM_ALL,		/* fold over every instance */
@@ -54,7 +56,7 @@ struct name {
 
 /* Metrics that follow from the clock, on every architecture that has one. */
 extern const struct pmc_metric_desc name_clock_metrics[];
-extern const unsigned int name_n_clock_metrics;
+unsigned int name_count_clock_metrics(const struct target *target);
 
 /* @spec brings the user's metrics, and may be NULL.  These fail in silence. */
 bool name_find(const struct target *target, const struct spec *spec, const char *text,

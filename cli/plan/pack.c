@@ -147,21 +147,28 @@ static void packer_fill(struct packer *packer, const struct need *needs, unsigne
 	packer->n_parcels = kept;
 }
 
+/* The slots that @need would add to a pass, or -1 if it does not fit. */
+static int packer_try(struct packer *packer, unsigned int pass, const struct need *need)
+{
+	struct slots_use before = packer->passes[pass].use;
+	int added = slots_add(&packer->passes[pass], packer->target, need);
+
+	packer->passes[pass].use = before;
+	return added;
+}
+
 /* Puts each parcel where it takes the fewest new slots.  Returns the passes, or 0. */
 static unsigned int packer_greedy(struct packer *packer)
 {
 	unsigned int n_passes = 1;
 
-	for (unsigned int i = 0; i < packer->n_parcels; i++) {
-		struct parcel *parcel = &packer->parcels[i];
+	for_each(parcel, packer->parcels, packer->n_parcels) {
 		int least = parcel->size + 1;
 
 		parcel->pass = n_passes;
 		for (unsigned int p = 0; p < n_passes && least; p++) {
-			struct slots_use before = packer->passes[p].use;
-			int added = slots_add(&packer->passes[p], packer->target, parcel->need);
+			int added = packer_try(packer, p, parcel->need);
 
-			packer->passes[p].use = before;
 			if (added >= 0 && added < least) {
 				least = added;
 				parcel->pass = p;
@@ -207,15 +214,6 @@ static void packer_account(struct packer *packer, const struct slots_use *from,
 		packer->used[block] += to->used[block] - from->used[block];
 }
 
-static bool packer_holds(struct packer *packer, unsigned int pass, const struct need *need)
-{
-	struct slots_use before = packer->passes[pass].use;
-	int added = slots_add(&packer->passes[pass], packer->target, need);
-
-	packer->passes[pass].use = before;
-	return !added;
-}
-
 /* Places parcel @i and the later ones, with @open passes begun.  Effort bounds the depth. */
 static bool packer_search(struct packer *packer, unsigned int i, unsigned int open)
 {
@@ -233,7 +231,7 @@ static bool packer_search(struct packer *packer, unsigned int i, unsigned int op
 
 	/* A pass that has all its counters already cannot be bettered. */
 	for (parcel->trial = 0; parcel->trial < open; parcel->trial++)
-		if (packer_holds(packer, parcel->trial, parcel->need))
+		if (!packer_try(packer, parcel->trial, parcel->need))
 			return packer_search(packer, i + 1, open);
 
 	/* Empty passes are alike, so only one of them is tried. */
@@ -276,8 +274,8 @@ static void packer_improve(struct packer *packer, struct packing *packing)
 /* Turns @passes from what packer_fill() left there into the result. */
 static void packer_number(const struct packer *packer, unsigned int *passes, unsigned int n)
 {
-	unsigned int *of_first = xcalloc(n, sizeof(*of_first));
-	unsigned int *numbers = xcalloc(n, sizeof(*numbers));
+	unsigned int *of_first __free = xcalloc(n, sizeof(*of_first));
+	unsigned int *numbers __free = xcalloc(n, sizeof(*numbers));
 	unsigned int next = 0;
 
 	for (unsigned int i = 0; i < packer->n_parcels; i++)
@@ -288,8 +286,6 @@ static void packer_number(const struct packer *packer, unsigned int *passes, uns
 		*number = *number ?: ++next;
 		passes[i] = *number - 1;
 	}
-	free(numbers);
-	free(of_first);
 }
 
 int pack(const struct target *target, const struct need *needs, unsigned int n,

@@ -61,18 +61,15 @@ static const char *script_make_label(struct script *script, const struct plan_ev
 static void script_set_label(struct script *script, struct map *taken, unsigned int event,
 			     const char *wanted)
 {
-	if (script->labels[event])
-		return;
-	if (map_get(taken, wanted))
-		wanted = pool_printf(&script->pool, "%s.%u", wanted, event);
-	*map_slot(taken, wanted) = script;
-	script->labels[event] = wanted;
+	if (!script->labels[event])
+		script->labels[event] = map_add(taken, "%s", wanted) ? wanted :
+					pool_printf(&script->pool, "%s.%u", wanted, event);
 }
 
 static void script_label(struct script *script)
 {
 	const struct plan_pass *pass = script->pass;
-	struct map taken = { };
+	struct map taken __cleanup(map_free) = { };
 
 	script->labels = pool_calloc(&script->pool, pass->n_events, sizeof(*script->labels));
 	for (unsigned int i = 0; i < pass->n_values; i++)
@@ -83,7 +80,6 @@ static void script_label(struct script *script)
 		if (!script->labels[i])
 			script_set_label(script, &taken, i,
 					 script_make_label(script, &pass->events[i]));
-	map_free(&taken);
 }
 
 static void script_put_fold(const struct script *script, const struct formula_fold *fold,
@@ -148,8 +144,7 @@ static void script_put_op(const struct script *script, const struct formula_op *
 
 static void script_put_formulas(const struct script *script)
 {
-	for (unsigned int i = 0; i < script->pass->n_values; i++) {
-		const struct plan_value *value = &script->pass->values[i];
+	for_each(value, script->pass->values, script->pass->n_values) {
 		int event = value_event(value);
 
 		if (event >= 0 && !strcmp(script->labels[event], value->name))

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gives each mention its pass. */
-#include <stdarg.h>
 #include <string.h>
 
 #include "lib/text.h"
@@ -12,23 +11,6 @@
 /* Steps of search for fewer passes: some tens of milliseconds. */
 #define PLAN_EFFORT	400000
 #define PLAN_RECENT_NEEDS	32
-
-bool planner_first_time(struct planner *planner, const char *fmt, ...)
-{
-	char key[2 * SPEC_MAX_NAME];
-	va_list ap;
-	void **said;
-
-	va_start(ap, fmt);
-	vsnprintf(key, sizeof(key), fmt, ap);
-	va_end(ap);
-
-	said = map_slot(&planner->spec->said, key);
-	if (*said)
-		return false;
-	*said = planner->spec;
-	return true;
-}
 
 int planner_grow(struct planner *planner, unsigned long size, const struct place *at)
 {
@@ -77,7 +59,7 @@ static struct batch *batches_new(struct planner *planner, bool by_filter, unsign
 			*POOL_PUSH(pool, batch->mentions, batch->n) = &planner->mentions[next];
 	}
 
-	for (struct batch *batch = batches; batch < batches + n; batch++) {
+	for_each(batch, batches, n) {
 		batch->need_of = pool_calloc(pool, batch->n, sizeof(*batch->need_of));
 		for (unsigned int i = 0; i < batch->n; i++)
 			batch->need_of[i] = batch_add_need(batch, pool, &batch->mentions[i]->need);
@@ -143,10 +125,9 @@ static int pass_build(struct planner *planner, const struct batch *batch, unsign
 {
 	struct plan *plan = planner->plan;
 	struct plan_pass *pass = POOL_PUSH(&plan->pool, plan->passes, plan->n_passes);
-	struct mention **mentions = xcalloc(batch->n, sizeof(*mentions));
+	struct mention **mentions __free = xcalloc(batch->n, sizeof(*mentions));
 	struct slots slots = { };
 	unsigned int n = 0;
-	int err;
 
 	for (unsigned int i = 0; i < batch->n; i++) {
 		if (batch->passes[batch->need_of[i]] != number)
@@ -161,9 +142,7 @@ static int pass_build(struct planner *planner, const struct batch *batch, unsign
 	pass->filter = batch->line->filter;
 	pass->at = n ? mentions[0]->item->at : batch->line->at;
 
-	err = values_build(planner, pass, mentions, n) ?: events_build(planner, pass);
-	free(mentions);
-	return err;
+	return values_build(planner, pass, mentions, n) ?: events_build(planner, pass);
 }
 
 static int planner_place(struct planner *planner)
@@ -173,7 +152,7 @@ static int planner_place(struct planner *planner)
 	struct batch *batches = batches_new(planner, false, &n);
 	struct batch *merged = batches_new(planner, true, &n_merged);
 
-	for (struct batch *b = merged; b < merged + n_merged; b++)
+	for_each(b, merged, n_merged)
 		plan->lower_bound += pack_lower_bound(planner->target, b->needs, b->n_needs);
 
 	total = batches_pack(planner, batches, n);
@@ -192,7 +171,7 @@ static int planner_place(struct planner *planner)
 		return spec_too_large(&(struct place){ .file = batches->line->at.file },
 				      PACK_MAX_PASSES, "passes");
 
-	for (struct batch *b = batches; b < batches + n; b++) {
+	for_each(b, batches, n) {
 		plan->minimal &= b->packing.minimal;
 		if (b->packing.n_passes > 1 && !planner->spec->pack)
 			batch_explain_split(planner, b);
@@ -205,33 +184,25 @@ static int planner_place(struct planner *planner)
 
 static int plan_read_preset(struct spec *spec, const struct pmc_catalog *catalog, const char *name)
 {
-	struct text_stream list;
+	char *others __free = NULL;
 
-	for (unsigned int i = 0; i < catalog->n_presets; i++) {
-		const struct pmc_preset_desc *preset = &catalog->presets[i];
-
+	for_each(preset, catalog->presets, catalog->n_presets) {
 		if (!strcasecmp(name, preset->name))
 			return spec_read_bytes(spec, pool_printf(&spec->pool, "@%s", preset->name),
 					       preset->text, strlen(preset->text));
+		text_add(&others, " @%s", preset->name);
 	}
-
 	diag_error("%s has no preset @%s", catalog->arch->name, name);
-	text_begin(&list);
-	for (unsigned int i = 0; i < catalog->n_presets; i++)
-		fprintf(list.file, " @%s", catalog->presets[i].name);
-	text_end(&list);
-	diag_hint("it has%s", catalog->n_presets ? list.text : " none");
-	free(list.text);
-	return -1;
+	return diag_hint("it has%s", others ?: " none");
 }
 
 /* Copies the spec's passes to @source, with those of each preset in its place. */
 static int planner_gather(struct planner *planner, struct spec *source)
 {
-	struct spec *presets = planner->plan->presets;
+	struct spec *presets = &planner->plan->presets;
 	const struct spec *spec = planner->spec;
 
-	for (const struct spec_pass *p = spec->passes; p < spec->passes + spec->n_passes; p++) {
+	for_each(p, spec->passes, spec->n_passes) {
 		unsigned int next = presets->n_passes;
 
 		if (!p->preset)
@@ -266,7 +237,6 @@ struct plan *plan_new(struct spec *spec, const struct target *target)
 
 	plan->target = *target;
 	plan->indexing = spec->indexing;
-	plan->presets = spec_new();
 	err = planner_gather(&planner, &source) ?: mentions_resolve(&planner) ?:
 	      planner_place(&planner);
 
@@ -283,7 +253,7 @@ void plan_free(struct plan *plan)
 {
 	if (!plan)
 		return;
-	spec_free(plan->presets);
+	spec_release(&plan->presets);
 	pool_free(&plan->pool);
 	free(plan);
 }

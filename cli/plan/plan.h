@@ -102,7 +102,7 @@ struct plan {
 
 	/* Private. */
 	struct pool pool;
-	struct spec *presets;
+	struct spec presets;
 };
 
 /*

@@ -34,7 +34,7 @@ struct planner {
 };
 
 /* Whether no plan of this spec has been here yet.  The key is formatted. */
-bool planner_first_time(struct planner *planner, const char *fmt, ...) __printf(2, 3);
+#define planner_first_time(planner, ...)	map_add(&(planner)->spec->said, __VA_ARGS__)
 
 int mentions_resolve(struct planner *planner);
 

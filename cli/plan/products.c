@@ -46,7 +46,7 @@ static bool find_product(struct target *target, const char *name, const char *en
 	char whole[NAME_SIZE + 1], text[NAME_SIZE];
 
 	snprintf(whole, sizeof(whole), "%s%s", name, ending);
-	for (const struct pmc_catalog *c = pmc_catalogs; c < pmc_catalogs + pmc_n_archs; c++) {
+	for_each(c, pmc_catalogs, pmc_n_archs) {
 		for (unsigned int i = 0; i < c->n_products; i++) {
 			if (strcasecmp(whole, c->arch->name) &&
 			    strcasecmp(whole, bare_name(c->products[i].name, text)))
@@ -56,17 +56,6 @@ static bool find_product(struct target *target, const char *name, const char *en
 		}
 	}
 	return false;
-}
-
-static void hint_products(const struct pmc_catalog *catalog)
-{
-	struct text_stream names;
-
-	text_begin(&names);
-	for (unsigned int i = 0; i < catalog->n_products; i++)
-		fprintf(names.file, " %s", catalog->products[i].name);
-	diag_hint("%-7s%s", catalog->arch->name, text_end(&names));
-	free(names.text);
 }
 
 int target_from_name(struct target *target, const char *name)
@@ -82,7 +71,12 @@ int target_from_name(struct target *target, const char *name)
 		return 0;
 
 	diag_error("unknown architecture \"%s\"; these are supported:", name);
-	for (unsigned int i = 0; i < pmc_n_archs; i++)
-		hint_products(&pmc_catalogs[i]);
+	for_each(catalog, pmc_catalogs, pmc_n_archs) {
+		char *names __free = NULL;
+
+		for_each(product, catalog->products, catalog->n_products)
+			text_add(&names, " %s", product->name);
+		diag_hint("%-7s%s", catalog->arch->name, names);
+	}
 	return -1;
 }

@@ -230,7 +230,7 @@ static int mentions_index_input(struct planner *planner, struct mention *mention
 	struct indexing blocks[__AMDGPU_PMC_BLOCK_COUNT] = { };
 	enum term_scope scopes[__AMDGPU_PMC_BLOCK_COUNT];
 
-	for (struct mention *r = mentions; r < mentions + n; r++) {
+	for_each(r, mentions, n) {
 		struct indexing *indexing = &blocks[r->term.counter.block];
 
 		if (r->item->index == SPEC_INDEX_ALL)
@@ -249,7 +249,7 @@ static int mentions_index_input(struct planner *planner, struct mention *mention
 			return -1;
 	}
 
-	for (struct mention *r = mentions; r < mentions + n; r++) {
+	for_each(r, mentions, n) {
 		if (!r->item->index)
 			continue;
 		r->term.scope = scopes[r->term.counter.block];
@@ -277,21 +277,15 @@ static int mentions_index(struct planner *planner)
 
 static bool level_is_accumulated(const struct planner *planner, const struct counter *level)
 {
-	for (unsigned int i = 0; i < planner->n_mentions; i++) {
-		const struct counter *counter = &planner->mentions[i].term.counter;
-
-		if (counter->accum && counter->block == level->block &&
-		    counter->selector == level->selector)
-			return true;
-	}
-	return false;
+	return FIND(m, planner->mentions, planner->n_mentions, m->term.counter.accum &&
+		    m->term.counter.block == level->block &&
+		    m->term.counter.selector == level->selector);
 }
 
 /* A level that feeds an accumulator is only there to fill the slot before it. */
 static void mentions_explain_levels(struct planner *planner)
 {
-	for (unsigned int i = 0; i < planner->n_mentions; i++) {
-		const struct mention *r = &planner->mentions[i];
+	for_each(r, planner->mentions, planner->n_mentions) {
 		const struct counter *counter = &r->term.counter;
 		const struct pmc_block_desc *block;
 		const struct pmc_event_desc *desc;
@@ -314,7 +308,7 @@ static void mentions_explain_levels(struct planner *planner)
 int mentions_resolve(struct planner *planner)
 {
 	const struct spec *source = planner->source;
-	struct map failed = { };
+	struct map failed __cleanup(map_free) = { };
 	unsigned int errors = 0;
 
 	for (unsigned int line = 0; line < source->n_passes; line++) {
@@ -323,14 +317,11 @@ int mentions_resolve(struct planner *planner)
 		for (unsigned int i = 0; i < pass->n_items && errors < MENTION_MAX_ERRORS; i++) {
 			const struct spec_item *item = &pass->items[i];
 
-			if (mention_is_elsewhere(planner, item) || map_get(&failed, item->name) ||
-			    !mention_resolve(planner, item, line))
-				continue;
-			*map_slot(&failed, item->name) = planner;
-			errors++;
+			if (!mention_is_elsewhere(planner, item) && !map_get(&failed, item->name) &&
+			    mention_resolve(planner, item, line))
+				errors += map_add(&failed, "%s", item->name);
 		}
 	}
-	map_free(&failed);
 
 	if (errors == MENTION_MAX_ERRORS)
 		diag_error("stopping after %u errors", errors);

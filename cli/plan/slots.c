@@ -9,7 +9,7 @@ static __u64 counter_key(const struct counter *c)
 
 int counter_compare(const void *a, const void *b)
 {
-	return (counter_key(a) > counter_key(b)) - (counter_key(a) < counter_key(b));
+	return ORDER(counter_key(a), counter_key(b));
 }
 
 static bool counter_same_event(const struct counter *a, const struct counter *b)
@@ -19,7 +19,7 @@ static bool counter_same_event(const struct counter *a, const struct counter *b)
 
 int need_compare(const struct need *a, const struct need *b)
 {
-	int order = (a->n > b->n) - (a->n < b->n);
+	int order = ORDER(a->n, b->n);
 
 	for (unsigned int i = 0; i < a->n && !order; i++)
 		order = counter_compare(&a->counters[i], &b->counters[i]);
@@ -82,8 +82,7 @@ int slots_add(struct slots *slots, const struct target *target, const struct nee
 	struct slots_use use = slots->use;
 	int added = 0;
 
-	for (unsigned int i = 0; i < need->n; i++) {
-		const struct counter *c = &need->counters[i];
+	for_each(c, need->counters, need->n) {
 		unsigned int cost = counter_cost(c, slots->counters[c->block], use.n[c->block]);
 
 		if (!cost)

@@ -60,9 +60,8 @@ static void suggest_gather(struct suggestions *s, const struct target *target,
 			suggest_offer(s, arch->blocks[b].events[i].name, true);
 	for (unsigned int i = 0; i < catalog->n_metrics; i++)
 		suggest_offer(s, catalog->metrics[i].name, false);
-	for (unsigned int i = 0; i < name_n_clock_metrics; i++)
-		if (target->blocks[AMDGPU_PMC_BLOCK_TIMER].slots)
-			suggest_offer(s, name_clock_metrics[i].name, false);
+	for_each(metric, name_clock_metrics, name_count_clock_metrics(target))
+		suggest_offer(s, metric->name, false);
 	for (unsigned int i = 0; i < FIRMWARE_NAMES; i++)
 		suggest_offer(s, firmware_names[i].name, false);
 	for (unsigned int i = 0; target_constant(target, i, &constant); i++)
@@ -71,50 +70,38 @@ static void suggest_gather(struct suggestions *s, const struct target *target,
 
 static bool suggest_near(const struct target *target, const struct spec *spec, const char *text)
 {
-	struct suggestions s = { .text = text, .stem = xstrdup(text), .suffix = "" };
+	char *stem __free = xstrdup(text), *list __free = NULL;
+	struct suggestions s = { .text = text, .stem = stem, .suffix = "" };
 	const char *last = strrchr(text, '_');
-	struct text_stream list;
 
-	for (enum fold fold = 0; last && fold < FOLD_COUNT; fold++) {
-		if (!strcasecmp(last + 1, fold_names[fold])) {
-			s.stem[last - text] = '\0';
-			s.suffix = last;
-		}
+	if (last && name_fold(last + 1) != FOLD_COUNT) {
+		stem[last - text] = '\0';
+		s.suffix = last;
 	}
 	suggest_gather(&s, target, spec);
-	free(s.stem);
-	if (!s.n)
-		return false;
-
-	text_begin(&list);
 	for (unsigned int i = 0; i < s.n; i++)
-		fprintf(list.file, "%s%s%s", !i ? "" : i + 1 < s.n ? ", " : " or ", s.best[i].name,
-			s.best[i].suffix);
-	diag_hint("did you mean %s?", text_end(&list));
-	free(list.text);
-	return true;
+		text_add(&list, "%s%s%s", !i ? "" : i + 1 < s.n ? ", " : " or ", s.best[i].name,
+			 s.best[i].suffix);
+	if (list)
+		diag_hint("did you mean %s?", list);
+	return s.n;
 }
 
 static bool suggest_elsewhere(const char *text, bool raw)
 {
-	struct text_stream list;
-	unsigned int n = 0;
+	char *list __free = NULL;
+	struct target other;
+	struct name name;
 
-	text_begin(&list);
-	for (const struct pmc_catalog *c = pmc_catalogs; c < pmc_catalogs + pmc_n_archs; c++) {
-		struct target other;
-		struct name name;
-
-		target_from_product(&other, c, c->products);
+	for_each(catalog, pmc_catalogs, pmc_n_archs) {
+		target_from_product(&other, catalog, catalog->products);
 		if (raw ? name_find_raw(&other, text, 0, &name) :
-			  name_find(&other, NULL, text, &name))
-			fprintf(list.file, "%s%s", n++ ? ", " : "", c->arch->name);
+		    name_find(&other, NULL, text, &name))
+			text_add(&list, "%s%s", list ? ", " : "", catalog->arch->name);
 	}
-	text_end(&list);
-	if (n)
-		diag_hint("it exists on %s", list.text);
-	free(list.text);
-	return n;
+	if (list)
+		diag_hint("it exists on %s", list);
+	return list;
 }
 
 /* The longest match, since VM_MD begins with VM. */
@@ -123,8 +110,7 @@ static bool suggest_unsupported(const struct pmc_catalog *catalog, const char *t
 {
 	const struct pmc_unsupported_desc *found = NULL;
 
-	for (unsigned int i = 0; i < catalog->n_unsupported; i++) {
-		const struct pmc_unsupported_desc *block = &catalog->unsupported[i];
+	for_each(block, catalog->unsupported, catalog->n_unsupported) {
 		const char *rest = text;
 
 		if (text_skip(&rest, block->name) && !isalpha((unsigned char)*rest) &&
@@ -151,8 +137,7 @@ int name_complain(const struct target *target, const struct spec *spec, const ch
 
 	if (own)
 		return diag_error_at(&own->at, "%s is %s:%u, which %s does not have", text,
-				     own->block,
-				     own->selector, arch);
+				     own->block, own->selector, arch);
 	for (unsigned int i = 0; spec && i < spec->n_metrics; i++)
 		if (!strcasecmp(text, spec->metrics[i].name))
 			return diag_error_at(at,
@@ -169,19 +154,16 @@ int name_complain(const struct target *target, const struct spec *spec, const ch
 
 int name_complain_raw(const struct target *target, const char *block, const struct place *at)
 {
-	const struct pmc_arch_desc *arch = target->catalog->arch;
-	struct text_stream list;
+	char *list __free = NULL;
 
 	if (suggest_unsupported(target->catalog, block, at))
 		return -1;
 
-	diag_error_at(at, "%s has no block %s", arch->name, block);
+	diag_error_at(at, "%s has no block %s", target->catalog->arch->name, block);
 	counterpart_hint_block(target, block);
-	text_begin(&list);
-	for (unsigned int i = 0; i < arch->n_blocks; i++)
-		fprintf(list.file, " %s", text_upper(arch->blocks[i].name).text);
-	diag_hint("a selector follows one of%s", text_end(&list));
-	free(list.text);
+	for_each_block(other, target)
+		text_add(&list, " %s", text_upper(other->name).text);
+	diag_hint("a selector follows one of%s", list);
 	suggest_elsewhere(block, true);
 	return -1;
 }

@@ -5,18 +5,12 @@
 
 const struct pmc_catalog *target_find_catalog(const char *arch)
 {
-	for (unsigned int i = 0; i < pmc_n_archs; i++)
-		if (!strcasecmp(pmc_archs[i].name, arch))
-			return &pmc_catalogs[i];
-	return NULL;
+	return FIND(catalog, pmc_catalogs, pmc_n_archs, !strcasecmp(catalog->arch->name, arch));
 }
 
 const struct pmc_block_desc *target_block_desc(const struct target *target, unsigned int id)
 {
-	for_each_block(block, target)
-		if (block->id == id)
-			return block;
-	return NULL;
+	return FIND(b, target->catalog->arch->blocks, target->catalog->arch->n_blocks, b->id == id);
 }
 
 static void target_shape_block(struct target_block *block, const struct pmc_block_desc *desc,

@@ -28,9 +28,8 @@ struct target {
 };
 
 /* The blocks of the target's architecture.  The target itself may lack some. */
-#define for_each_block(block, target)						\
-	for (const struct pmc_block_desc *block = (target)->catalog->arch->blocks;	\
-	     block < (target)->catalog->arch->blocks + (target)->catalog->arch->n_blocks; block++)
+#define for_each_block(block, target) \
+	for_each(block, (target)->catalog->arch->blocks, (target)->catalog->arch->n_blocks)
 
 /* The catalog of an architecture such as "gfx942", or NULL, in silence. */
 const struct pmc_catalog *target_find_catalog(const char *arch);

@@ -4,9 +4,6 @@
 
 #include "planner.h"
 
-/* A name, and three numbers with their punctuation. */
-#define VALUE_NAME_SIZE	(SPEC_MAX_NAME + 48)
-
 struct values {
 	struct planner *planner;
 	struct plan_pass *pass;
@@ -79,43 +76,27 @@ static void value_fill(struct values *values, struct plan_value *value,
 		value->note = pool_printf(values->pool, "of %s", mention->level->name);
 }
 
-/* Writes the value's name, and returns its length. */
-static size_t value_spell(char name[VALUE_NAME_SIZE], const struct spec_item *item,
-			  unsigned int index)
-{
-	char *end = stpcpy(name, item->name);
-
-	if (item->index)
-		end += sprintf(end, "[%u]", index);
-	if (item->selector >= 0)
-		end += sprintf(end, ":%d", item->selector);
-	return end - name;
-}
-
 static int values_add(struct values *values, const struct mention *mention, const struct term *term)
 {
 	const struct spec_item *item = mention->item;
-	char key[VALUE_NAME_SIZE];
-	size_t len = value_spell(key, item, term->index);
+	char index[16] = "", selector[16] = "";
 	struct plan_value *value;
-	void **seen;
 
+	if (item->index)
+		sprintf(index, "[%u]", term->index);
+	if (item->selector >= 0)
+		sprintf(selector, ":%d", item->selector);
 	/* Accumulators have one name, whatever they integrate. */
-	if (mention->level)
-		sprintf(key + len, " %u", term->counter.selector);
-	seen = map_slot(&values->seen, key);
-	if (*seen)
+	if (!map_add(&values->seen, "%s%s%s %d", item->name, index, selector,
+		     mention->level ? term->counter.selector : -1))
 		return 0;
-	*seen = values;
-
 	if (++values->planner->n_values > PLAN_MAX_VALUES)
 		return spec_too_large(&item->at, PLAN_MAX_VALUES, "values");
 
 	value = POOL_PUSH(values->pool, values->pass->values, values->pass->n_values);
-	value->name = pool_strndup(values->pool, key, len);
-	value->stem = item->name;
-	if (item->selector >= 0)
-		value->stem = pool_printf(values->pool, "%s:%d", item->name, item->selector);
+	value->name = pool_printf(values->pool, "%s%s%s", item->name, index, selector);
+	value->stem = *selector ? pool_printf(values->pool, "%s%s", item->name, selector) :
+		      item->name;
 	value_fill(values, value, mention, term);
 	return 0;
 }

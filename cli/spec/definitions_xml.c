@@ -19,7 +19,7 @@ struct scanner {
 	struct spec *spec;
 	const char *s, *counted;	/* lines are counted up to the second */
 	struct place at;
-	struct pool pool;
+	struct pool *pool;
 	const char *section;		/* NULL for <global> */
 	unsigned int first, n_sections;	/* the first of the spec's metrics that is this file's */
 };
@@ -29,7 +29,7 @@ static const char *scan_until(struct scanner *x, const char *ends)
 	size_t len = strcspn(x->s, ends);
 
 	x->s += len;
-	return pool_strndup(&x->pool, x->s - len, len);
+	return pool_strndup(x->pool, x->s - len, len);
 }
 
 /* Returns false at the end of the tag. */
@@ -97,10 +97,8 @@ static int read_tag(struct scanner *x)
 
 int definitions_read_xml(struct spec *spec, const char *file, const char *text)
 {
-	struct scanner x = {
-		.spec = spec, .s = text, .counted = text, .at = { file, 1 },
-		.first = spec->n_metrics,
-	};
+	struct pool pool __cleanup(pool_free) = { };
+	struct scanner x = { spec, text, text, { file, 1 }, &pool, .first = spec->n_metrics };
 	int err = 0;
 
 	while (!err && *(x.s += strcspn(x.s, "<#"))) {
@@ -113,6 +111,5 @@ int definitions_read_xml(struct spec *spec, const char *file, const char *text)
 		else if (!strchr("/?", *++x.s))
 			err = read_tag(&x);
 	}
-	pool_free(&x.pool);
 	return err;
 }

@@ -48,14 +48,14 @@ static int find_text(struct document *doc, const yaml_node_t *node, const char *
 
 static int add_definition(struct document *doc, const yaml_node_t *node, struct definition *counter)
 {
-	counter->at = document_place(doc, node);
+	counter->at = *node_at(doc, node);
 	return find_text(doc, node, "expression", &counter->formula) ?:
 	       find_text(doc, node, "block", &counter->block) ?:
 	       find_text(doc, node, "event", &counter->selector) ?:
 	       spec_add_definition(doc->spec, counter);
 }
 
-static int put_arch(struct document *doc, const yaml_node_t *node, void *file)
+static int add_arch(struct document *doc, const yaml_node_t *node, void *file)
 {
 	fprintf(file, "%s/", node_text(node) ?: "");
 	return 0;
@@ -71,7 +71,7 @@ static int read_listed_definition(struct document *doc, const yaml_node_t *node,
 	if (find_key(doc, node, "architectures", &list))
 		return -1;
 	text_begin(&archs);
-	err = list ? document_each(doc, list, put_arch, archs.file) : 0;
+	err = list ? document_each(doc, list, add_arch, archs.file) : 0;
 	text_end(&archs);
 	counter->archs = list ? archs.text : NULL;
 	err = err ?: add_definition(doc, node, counter);

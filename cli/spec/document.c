@@ -9,18 +9,6 @@
 /* Aliases let a small file stand for a huge one.  A reader may look at a node a few times. */
 #define DOCUMENT_MAX_VISITED	(8 * SPEC_MAX_BYTES)
 
-struct place document_place(const struct document *doc, const yaml_node_t *node)
-{
-	return (struct place){ .file = doc->file, .line = node->start_mark.line + 1 };
-}
-
-int document_error(const struct document *doc, const yaml_node_t *node, const char *what)
-{
-	struct place at = document_place(doc, node);
-
-	return diag_error_at(&at, "%s", what);
-}
-
 static yaml_node_t *document_node(struct document *doc, int index)
 {
 	yaml_node_t *node = yaml_document_get_node(&doc->tree, index);
@@ -104,11 +92,10 @@ static int document_syntax_error(const yaml_parser_t *parser, const char *file, 
 /* Reads through once without building anything, to hold the file to the limits. */
 static int document_check(const char *file, const char *text)
 {
+	yaml_parser_t parser __cleanup(yaml_parser_delete) = { };
 	unsigned int depth = 0, anchors = 0;
 	yaml_token_type_t type;
-	yaml_parser_t parser;
 	yaml_token_t token;
-	int err = 0;
 
 	document_start(&parser, text);
 	do {
@@ -126,13 +113,12 @@ static int document_check(const char *file, const char *text)
 		depth -= depth && (type == YAML_FLOW_SEQUENCE_END_TOKEN ||
 				   type == YAML_FLOW_MAPPING_END_TOKEN);
 		if (depth > DOCUMENT_MAX_DEPTH)
-			err = diag_error_at(&at, "brackets nest more than %d deep",
-					    DOCUMENT_MAX_DEPTH);
-		else if (anchors > DOCUMENT_MAX_ANCHORS)
-			err = diag_error_at(&at, "more than %d anchors", DOCUMENT_MAX_ANCHORS);
-	} while (!err && type != YAML_STREAM_END_TOKEN);
-	yaml_parser_delete(&parser);
-	return err;
+			return diag_error_at(&at, "brackets nest more than %d deep",
+					     DOCUMENT_MAX_DEPTH);
+		if (anchors > DOCUMENT_MAX_ANCHORS)
+			return diag_error_at(&at, "more than %d anchors", DOCUMENT_MAX_ANCHORS);
+	} while (type != YAML_STREAM_END_TOKEN);
+	return 0;
 }
 
 /* The code of a \uXXXX at @s, or 0. */
@@ -181,8 +167,8 @@ static void document_mask_comments(char *text)
 
 int document_read(struct document *doc, char *text, document_visit_fn *visit)
 {
+	yaml_parser_t parser __cleanup(yaml_parser_delete) = { };
 	const yaml_node_t *root;
-	yaml_parser_t parser;
 	int err = 0;
 
 	document_join_surrogates(text);
@@ -201,7 +187,6 @@ int document_read(struct document *doc, char *text, document_visit_fn *visit)
 			err = visit(doc, root, NULL);
 		yaml_document_delete(&doc->tree);
 	} while (root && !err);
-	yaml_parser_delete(&parser);
 	map_free(&doc->warned);
 	return err;
 }

@@ -38,7 +38,8 @@ int document_pair(struct document *doc, const yaml_node_pair_t *pair, const yaml
 /* NULL unless @node is a scalar.  A null is "". */
 const char *node_text(const yaml_node_t *node);
 
-struct place document_place(const struct document *doc, const yaml_node_t *node);
-int document_error(const struct document *doc, const yaml_node_t *node, const char *what);
+/* Where @node stands.  The pointer is good until the end of the block. */
+#define node_at(doc, node)	(&(struct place){ (doc)->file, (node)->start_mark.line + 1 })
+#define document_error(doc, node, ...)	diag_error_at(node_at(doc, node), __VA_ARGS__)
 
 #endif /* PMCCTL_DOCUMENT_H */

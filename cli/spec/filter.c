@@ -30,12 +30,8 @@ static bool filter_regex_matches(const struct filter_regex *regex, const char *k
 
 bool filter_admits_name(const struct filter *filter, const char *kernel)
 {
-	bool listed = !filter->n_kernels;
-
-	for (unsigned int i = 0; i < filter->n_kernels && !listed; i++)
-		listed = strstr(kernel, filter->kernels[i]);
-
-	return listed &&
+	return (!filter->n_kernels ||
+		FIND(word, filter->kernels, filter->n_kernels, strstr(kernel, *word))) &&
 	       (!filter->include.text || filter_regex_matches(&filter->include, kernel)) &&
 	       (!filter->exclude.text || !filter_regex_matches(&filter->exclude, kernel));
 }
@@ -45,25 +41,22 @@ bool filter_admits_position(const struct filter *filter, __u64 index, __u64 iter
 	if (filter->has_range && (index < filter->range_begin || index >= filter->range_end))
 		return false;
 
-	for (unsigned int i = 0; i < filter->n_iterations; i++)
-		if (iteration >= filter->iterations[i].first &&
-		    iteration <= filter->iterations[i].last)
-			return true;
-	return !filter->n_iterations;
+	return !filter->n_iterations || FIND(span, filter->iterations, filter->n_iterations,
+					     iteration >= span->first && iteration <= span->last);
 }
 
-static void filter_put_range(const struct filter *filter, FILE *file)
+/* Free the result. */
+static char *filter_describe_range(const struct filter *filter)
 {
-	unsigned long long begin = filter->range_begin, end = filter->range_end;
+	__u64 begin = filter->range_begin, end = filter->range_end;
 
 	if (end == FILTER_NO_END)
-		fprintf(file, "dispatch %llu and all later", begin);
-	else if (end <= begin)
-		fputs("no dispatch at all", file);
-	else if (end == begin + 1)
-		fprintf(file, "only dispatch %llu", begin);
-	else
-		fprintf(file, "dispatches %llu to %llu", begin, end - 1);
+		return xasprintf("dispatch %llu and all later", begin);
+	if (end <= begin)
+		return xstrdup("no dispatch at all");
+	if (end == begin + 1)
+		return xasprintf("only dispatch %llu", begin);
+	return xasprintf("dispatches %llu to %llu", begin, end - 1);
 }
 
 void filter_put_iterations(const struct filter *filter, FILE *file)
@@ -71,9 +64,9 @@ void filter_put_iterations(const struct filter *filter, FILE *file)
 	for (unsigned int i = 0; i < filter->n_iterations; i++) {
 		const struct filter_span *span = &filter->iterations[i];
 
-		fprintf(file, "%s%llu", i ? ", " : "", (unsigned long long)span->first);
+		fprintf(file, "%s%llu", i ? ", " : "", span->first);
 		if (span->last != span->first)
-			fprintf(file, "-%llu", (unsigned long long)span->last);
+			fprintf(file, "-%llu", span->last);
 	}
 }
 
@@ -89,11 +82,11 @@ static void filter_put_regex(const struct filter_regex *regex, FILE *file, const
 
 void filter_describe(const struct filter *filter, FILE *file, const char *indent)
 {
-	if (filter->has_range) {
-		fprintf(file, "%srange: ", indent);
-		filter_put_range(filter, file);
-		fputs(", counting all of a process's dispatches from 0\n", file);
-	}
+	char *range __free = filter_describe_range(filter);
+
+	if (filter->has_range)
+		fprintf(file, "%srange: %s, counting all of a process's dispatches from 0\n",
+			indent, range);
 	if (filter->n_kernels) {
 		fprintf(file, "%skernel: only kernels whose name contains ", indent);
 		for (unsigned int i = 0; i < filter->n_kernels; i++) {
@@ -125,14 +118,10 @@ static bool filter_scan_bound(const char *s, __u64 *value)
 static void filter_warn_range(const struct filter *filter, const char *text,
 			      const struct place *at)
 {
-	struct text_stream meaning;
+	char *meaning __free = filter_describe_range(filter);
 
-	text_begin(&meaning);
-	filter_put_range(filter, meaning.file);
-	diag_warn_at(at, "malformed range \"%.100s\" selects %s, as in rocprof", text,
-		     text_end(&meaning));
+	diag_warn_at(at, "malformed range \"%.100s\" selects %s, as in rocprof", text, meaning);
 	diag_hint(FILTER_RANGE_HINT);
-	free(meaning.text);
 }
 
 /* Published specs have ranges such as "0, 1", so what rocprof v1 runs is run here too. */

@@ -13,17 +13,10 @@
 #include "reader.h"
 
 #define ITEM_SEPARATORS	" \t\n,;|\\\"'"
-#define ITEM_DEVICE	":device="
 
 size_t item_name_len(const char *s)
 {
-	size_t len = 0;
-
-	if (isdigit((unsigned char)*s))
-		return 0;
-	while (isalnum((unsigned char)s[len]) || s[len] == '_')
-		len++;
-	return len;
+	return isdigit((unsigned char)*s) ? 0 : text_word_len(s);
 }
 
 void item_squeeze(char *s, const char *before, const char *after)
@@ -127,8 +120,7 @@ static const char *item_parse(struct spec_item *item, const char *word)
 			return "no selector is that large";
 		item->selector = n;
 	}
-	if (!strncasecmp(s, ITEM_DEVICE, strlen(ITEM_DEVICE))) {
-		s += strlen(ITEM_DEVICE);
+	if (text_skip(&s, ":device=")) {
 		if (!text_scan_u64(&s, INT_MAX, &n))
 			return "a device is chosen by its number, as in :device=0";
 		item->device = n;
@@ -144,20 +136,15 @@ static char *item_prepare(const char *list)
 	return copy;
 }
 
-#define for_each_word(word, list, rest)					\
-	for (char *word = strtok_r(list, ITEM_SEPARATORS, rest); word;	\
-	     word = strtok_r(NULL, ITEM_SEPARATORS, rest))
-
 bool item_is_list(const char *list)
 {
-	char *copy = item_prepare(list), *rest;
+	char *copy __free = item_prepare(list);
 	struct spec_item item;
-	bool good = true;
 
-	for_each_word(word, copy, &rest)
-		good = good && !item_parse(&item, item_skip_component(word));
-	free(copy);
-	return good;
+	for_each_word(word, copy, ITEM_SEPARATORS)
+		if (item_parse(&item, item_skip_component(word)))
+			return false;
+	return true;
 }
 
 static int item_add(struct spec *spec, struct spec_pass *pass, const char *word,
@@ -184,14 +171,10 @@ static int item_add(struct spec *spec, struct spec_pass *pass, const char *word,
 int item_add_list(struct spec *spec, struct spec_pass *pass, const char *list,
 		  const struct place *at)
 {
-	char *copy = item_prepare(list), *rest;
-	int err = 0;
+	char *copy __free = item_prepare(list);
 
-	for_each_word(word, copy, &rest) {
-		err = item_add(spec, pass ?: &spec->passes[spec->n_passes - 1], word, at);
-		if (err)
-			break;
-	}
-	free(copy);
-	return err;
+	for_each_word(word, copy, ITEM_SEPARATORS)
+		if (item_add(spec, pass ?: &spec->passes[spec->n_passes - 1], word, at))
+			return -1;
+	return 0;
 }

@@ -22,7 +22,7 @@ static const char * const job_keys[] = {
 	[JOB_ITERATIONS] = "kernel_iteration_range",
 };
 
-static const struct {
+static const struct ignored_key {
 	const char *pattern, *why;
 } job_ignored_keys[] = {
 	{ "advanced_thread_trace", "pmcctl does no thread trace" },
@@ -45,19 +45,16 @@ static bool node_is_off(const yaml_node_t *node)
 
 static int jobs_names(struct document *doc, const yaml_node_t *node, void *unused)
 {
-	struct place at = document_place(doc, node);
-
 	if (!node_text(node)) {
 		document_error(doc, node, "expected the name of a counter");
 		return diag_hint("quote a name with an index, as in [\"TCC_HIT[3]\"]");
 	}
-	return item_add_list(doc->spec, NULL, node_text(node), &at);
+	return item_add_list(doc->spec, NULL, node_text(node), node_at(doc, node));
 }
 
 static int jobs_pass(struct document *doc, const yaml_node_t *node, void *filter)
 {
-	struct place at = document_place(doc, node);
-	struct spec_pass *pass = spec_add_pass(doc->spec, &at);
+	struct spec_pass *pass = spec_add_pass(doc->spec, node_at(doc, node));
 
 	if (!pass)
 		return -1;
@@ -67,11 +64,10 @@ static int jobs_pass(struct document *doc, const yaml_node_t *node, void *filter
 
 static int jobs_span(struct document *doc, const yaml_node_t *node, void *filter)
 {
-	struct place at = document_place(doc, node);
-
 	if (!node_text(node))
 		return document_error(doc, node, "expected iterations, as in \"[1, 3, [5-8]]\"");
-	return filter_parse_iterations(filter, &doc->spec->pool, node_text(node), &at);
+	return filter_parse_iterations(filter, &doc->spec->pool, node_text(node),
+				       node_at(doc, node));
 }
 
 /* Without its quotes, [1, [3-4]] is a list in a list. */
@@ -82,30 +78,23 @@ static int jobs_spans(struct document *doc, const yaml_node_t *node, void *filte
 
 static int jobs_regex(struct document *doc, const yaml_node_t *node, struct filter_regex *regex)
 {
-	struct place at;
-
 	if (!node)
 		return 0;
-	at = document_place(doc, node);
 	if (!node_text(node))
 		return document_error(doc, node, "expected one regular expression, in quotes");
-	return filter_parse_regex(regex, &doc->spec->pool, node_text(node), &at);
+	return filter_parse_regex(regex, &doc->spec->pool, node_text(node), node_at(doc, node));
 }
 
 /* Warns once of each key that asks for something. */
 static void jobs_ignore(struct document *doc, const yaml_node_t *key, const yaml_node_t *value)
 {
-	struct place at = document_place(doc, key);
-	size_t i = 0;
+	const struct ignored_key *ignored = job_ignored_keys;
 
-	if (node_is_off(value) || map_get(&doc->warned, node_text(key)))
+	if (node_is_off(value) || !map_add(&doc->warned, "%s", node_text(key)))
 		return;
-	*map_slot(&doc->warned, node_text(key)) = doc;
-
-	while (i < ARRAY_SIZE(job_ignored_keys) - 1 &&
-	       fnmatch(job_ignored_keys[i].pattern, node_text(key), FNM_CASEFOLD))
-		i++;
-	diag_warn_at(&at, "\"%s\" is ignored: %s", node_text(key), job_ignored_keys[i].why);
+	while (fnmatch(ignored->pattern, node_text(key), FNM_CASEFOLD))
+		ignored++;
+	diag_warn_at(node_at(doc, key), "\"%s\" is ignored: %s", node_text(key), ignored->why);
 }
 
 struct job {
@@ -116,35 +105,32 @@ struct job {
 static int job_take(struct document *doc, struct job *job, const yaml_node_t *key,
 		    const yaml_node_t *value)
 {
-	struct place at = document_place(doc, key);
+	static const char * const text_filters[] = { "kernel", "range", "gpu" };
 	const char *name = node_text(key);
+	enum job_key which = text_index(name, job_keys, JOB_KEYS);
 
-	for (enum job_key i = 0; i < JOB_KEYS; i++) {
-		if (strcasecmp(name, job_keys[i]))
-			continue;
-		if (job->values[i] && !job->depth) {
-			diag_error_at(&at, "this job has \"%s\" already", job_keys[i]);
-			return diag_hint("start another job with \"-\"");
-		}
-		job->values[i] = job->values[i] ?: value;
+	if (which < JOB_KEYS && job->values[which] && !job->depth) {
+		document_error(doc, key, "this job has \"%s\" already", job_keys[which]);
+		return diag_hint("start another job with \"-\"");
+	}
+	if (which < JOB_KEYS) {
+		job->values[which] = job->values[which] ?: value;
 		return 0;
 	}
 
 	/* To go on past a misspelt key would lose a pass or a filter. */
 	for (unsigned int edits = 1; edits <= 6; edits++) {
-		for (enum job_key i = 0; i < JOB_KEYS; i++) {
-			if (edits > 1 + strlen(job_keys[i]) / 4 ||
-			    text_distance(name, job_keys[i], edits) > edits)
+		for_each_row(known, job_keys) {
+			if (edits > 1 + strlen(*known) / 4 ||
+			    text_distance(name, *known, edits) > edits)
 				continue;
-			diag_error_at(&at, "unknown key \"%s\"", name);
-			return diag_hint("did you mean \"%s\"?", job_keys[i]);
+			document_error(doc, key, "unknown key \"%s\"", name);
+			return diag_hint("did you mean \"%s\"?", *known);
 		}
 	}
 
-	if (!node_is_off(value) &&
-	    (!strcasecmp(name, "kernel") || !strcasecmp(name, "range") ||
-	     !strcasecmp(name, "gpu"))) {
-		diag_error_at(&at, "\"%s\" is a filter of text specs", name);
+	if (!node_is_off(value) && text_is_among(name, text_filters)) {
+		document_error(doc, key, "\"%s\" is a filter of text specs", name);
 		return diag_hint("use kernel_include_regex, kernel_iteration_range or --gpu");
 	}
 	jobs_ignore(doc, key, value);
@@ -179,7 +165,6 @@ static int job_collect(struct document *doc, const yaml_node_t *node, void *arg)
 
 static int jobs_job(struct document *doc, const yaml_node_t *node, void *unused)
 {
-	struct place at = document_place(doc, node);
 	const yaml_node_t *pmc, *groups;
 	struct filter *filter;
 	struct job job = { };
@@ -194,7 +179,7 @@ static int jobs_job(struct document *doc, const yaml_node_t *node, void *unused)
 	if (groups && pmc && !node_is_off(pmc))
 		return document_error(doc, groups, "a job has either pmc or pmc_groups, not both");
 	if (!pmc && !groups) {
-		diag_warn_at(&at, "this job counts nothing, and is left out");
+		diag_warn_at(node_at(doc, node), "this job counts nothing, and is left out");
 		return 0;
 	}
 
@@ -209,17 +194,16 @@ static int jobs_job(struct document *doc, const yaml_node_t *node, void *unused)
 
 	if (!groups)
 		return jobs_pass(doc, pmc, filter);
-	diag_note_at(&at, "each of the pmc_groups is a pass, and sees every dispatch");
+	diag_note_at(node_at(doc, node),
+		     "each of the pmc_groups is a pass, and sees every dispatch");
 	return document_each(doc, groups, jobs_pass, filter);
 }
 
 static int jobs_define(struct document *doc, const yaml_node_t *node, void *unused)
 {
-	struct place at = document_place(doc, node);
-
 	if (!node_text(node))
 		return document_error(doc, node, "expected \"NAME = formula\"");
-	return spec_add_metric(doc->spec, node_text(node), &at);
+	return spec_add_metric(doc->spec, node_text(node), node_at(doc, node));
 }
 
 static int jobs_root(struct document *doc, const yaml_node_t *root, void *unused)

@@ -57,11 +57,9 @@ static bool has_word(const char *s)
 static int lines_gpus(struct lines *lines, char *value)
 {
 	struct spec *spec = lines->spec;
-	char *rest;
 	__u64 n;
 
-	for (char *word = strtok_r(value, LINES_SEPARATORS, &rest); word;
-	     word = strtok_r(NULL, LINES_SEPARATORS, &rest)) {
+	for_each_word(word, value, LINES_SEPARATORS) {
 		if (!text_to_u64(word, INT_MAX, &n)) {
 			diag_error_at(&lines->at, "\"%s\" is not the number of a GPU", word);
 			return diag_hint("list numbers from 0, as in \"gpu: 0 1\", or none for all");
@@ -76,11 +74,9 @@ static void lines_kernels(struct lines *lines, char *value)
 	bool signature = strpbrk(value, "<(");
 	struct filter *filter = lines->filter;
 	struct pool *pool = &lines->spec->pool;
-	char *rest;
 
 	item_squeeze(value, ":=", ":=");
-	for (char *word = strtok_r(value, LINES_SEPARATORS, &rest); word;
-	     word = strtok_r(NULL, LINES_SEPARATORS, &rest))
+	for_each_word(word, value, LINES_SEPARATORS)
 		*POOL_PUSH(pool, filter->kernels, filter->n_kernels) = pool_strdup(pool, word);
 
 	if (signature && filter->n_kernels > 1) {
@@ -132,12 +128,10 @@ static int lines_keyed(struct lines *lines, enum lines_key key, char *value, con
 {
 	lines->started = true;
 	if (key == KEY_DEFINE) {
-		char *whole = xasprintf("%s#%s", value, comment ?: "");
-		int err = spec_add_metric(lines->spec, whole, &lines->at);
+		char *whole __free = xasprintf("%s#%s", value, comment ?: "");
 
 		lines->open = KEY_NONE;
-		free(whole);
-		return err;
+		return spec_add_metric(lines->spec, whole, &lines->at);
 	}
 
 	if (key != KEY_PMC)
@@ -163,11 +157,9 @@ static int lines_unknown_key(struct lines *lines, const char *word, const char *
 	enum lines_key near = lines_find_key(word, true);
 
 	lines->open = KEY_NONE;
-	for (size_t i = 0; i < ARRAY_SIZE(lines_trace_keys); i++) {
-		if (!strcasecmp(word, lines_trace_keys[i])) {
-			diag_warn_at(&lines->at, "%s: is ignored, as pmcctl does not trace", word);
-			return 0;
-		}
+	if (text_is_among(word, lines_trace_keys)) {
+		diag_warn_at(&lines->at, "%s: is ignored, as pmcctl does not trace", word);
+		return 0;
 	}
 
 	/* To go on would lose a pass or a filter. */

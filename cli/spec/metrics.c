@@ -137,34 +137,26 @@ static int spec_read_metric_lines(struct spec *spec, const char *file, char *tex
 	return 0;
 }
 
-/* Frees @text, which is NULL after an error. */
-static int spec_read_metric_text(struct spec *spec, const char *file, char *text)
+int spec_read_metric_bytes(struct spec *spec, const char *file, const void *bytes, size_t len)
 {
-	enum kind kind;
-	int err;
+	char *text __free = source_clean(file, bytes, len);
 
 	if (!text)
 		return -1;
 	file = pool_strdup(&spec->pool, file);
-	kind = kind_of(text);
-	if (kind == KIND_LINES)
-		err = spec_read_metric_lines(spec, file, text);
-	else if (kind == KIND_DEFINITIONS_YAML)
-		err = definitions_read_yaml(spec, file, text);
-	else if (kind == KIND_DEFINITIONS_XML)
-		err = definitions_read_xml(spec, file, text);
-	else
-		err = kind_refuse(kind, file);
-	free(text);
-	return err;
+	switch (kind_of(text)) {
+	case KIND_LINES:
+		return spec_read_metric_lines(spec, file, text);
+	case KIND_DEFINITIONS_YAML:
+		return definitions_read_yaml(spec, file, text);
+	case KIND_DEFINITIONS_XML:
+		return definitions_read_xml(spec, file, text);
+	default:
+		return kind_refuse(kind_of(text), file);
+	}
 }
 
 int spec_read_metrics(struct spec *spec, const char *path)
 {
-	return spec_read_metric_text(spec, source_name(path), source_read(path));
-}
-
-int spec_read_metric_bytes(struct spec *spec, const char *file, const void *bytes, size_t len)
-{
-	return spec_read_metric_text(spec, file, source_clean(file, bytes, len));
+	return source_read(spec, path, spec_read_metric_bytes);
 }

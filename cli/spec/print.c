@@ -23,16 +23,14 @@ static void print_item(const struct spec_item *item, FILE *file)
 /* Free the result. */
 static char *print_metric(const struct spec_metric *metric)
 {
-	struct text_stream line;
+	char *line = xstrdup(metric->name);
 
-	text_begin(&line);
-	fputs(metric->name, line.file);
 	if (metric->unit)
-		fprintf(line.file, " [%s]", metric->unit);
-	fprintf(line.file, " = %s", metric->formula);
+		text_add(&line, " [%s]", metric->unit);
+	text_add(&line, " = %s", metric->formula);
 	if (metric->description)
-		fprintf(line.file, "  # %s", metric->description);
-	return text_end(&line);
+		text_add(&line, "  # %s", metric->description);
+	return line;
 }
 
 static void print_text_filters(const struct spec *spec, const struct filter *filter, FILE *file)
@@ -42,9 +40,9 @@ static void print_text_filters(const struct spec *spec, const struct filter *fil
 			i + 1 == spec->n_gpus ? "\n" : "");
 
 	if (filter->has_range) {
-		fprintf(file, "range: %llu:", (unsigned long long)filter->range_begin);
+		fprintf(file, "range: %llu:", filter->range_begin);
 		if (filter->range_end != FILTER_NO_END)
-			fprintf(file, "%llu", (unsigned long long)filter->range_end);
+			fprintf(file, "%llu", filter->range_end);
 		fputc('\n', file);
 	}
 
@@ -62,10 +60,9 @@ static void print_text_filters(const struct spec *spec, const struct filter *fil
 static void print_text(const struct spec *spec, FILE *file)
 {
 	for (unsigned int i = 0; i < spec->n_metrics; i++) {
-		char *line = print_metric(&spec->metrics[i]);
+		char *line __free = print_metric(&spec->metrics[i]);
 
 		fprintf(file, "define: %s\n", line);
-		free(line);
 	}
 	for (unsigned int i = 0; i < spec->n_passes; i++) {
 		fputs("pmc:", file);
@@ -111,12 +108,11 @@ static void print_jobs(const struct spec *spec, FILE *file)
 {
 	fputs("{\n", file);
 	for (unsigned int i = 0; i < spec->n_metrics; i++) {
-		char *line = print_metric(&spec->metrics[i]);
+		char *line __free = print_metric(&spec->metrics[i]);
 
 		fputs(i ? ",\n    " : "  \"define\": [\n    ", file);
 		text_put_json(file, line);
 		fputs(i + 1 == spec->n_metrics ? "\n  ],\n" : "", file);
-		free(line);
 	}
 	fputs("  \"jobs\": [\n", file);
 	for (unsigned int i = 0; i < spec->n_passes; i++) {
@@ -135,7 +131,7 @@ bool spec_is_printable(const struct spec *spec)
 {
 	bool text = true, jobs = !spec->n_gpus;
 
-	for (const struct spec_pass *p = spec->passes; p < spec->passes + spec->n_passes; p++) {
+	for_each(p, spec->passes, spec->n_passes) {
 		text &= !needs_jobs(p->filter) && filter_equal(p->filter, spec->passes->filter);
 		jobs &= !p->filter->has_range && !p->filter->n_kernels;
 	}
@@ -144,11 +140,8 @@ bool spec_is_printable(const struct spec *spec)
 
 void spec_print(const struct spec *spec, FILE *file)
 {
-	for (unsigned int i = 0; i < spec->n_passes; i++) {
-		if (needs_jobs(spec->passes[i].filter)) {
-			print_jobs(spec, file);
-			return;
-		}
-	}
-	print_text(spec, file);
+	if (FIND(pass, spec->passes, spec->n_passes, needs_jobs(pass->filter)))
+		print_jobs(spec, file);
+	else
+		print_text(spec, file);
 }

@@ -8,9 +8,9 @@
 
 /* A file's bytes, with \n between lines and plain blanks.  Free it. */
 char *source_clean(const char *file, const void *bytes, size_t len);
-char *source_read(const char *path);
-/* What messages call @path. */
-const char *source_name(const char *path);
+/* Gives @read the bytes of a file, or of standard input if @path is "-". */
+int source_read(struct spec *spec, const char *path,
+		int (*read)(struct spec *spec, const char *file, const void *bytes, size_t len));
 
 enum kind {
 	KIND_LINES,		/* or none of the others */

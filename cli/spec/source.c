@@ -4,6 +4,8 @@
 
 #include "reader.h"
 
+#define STDIN_NAME	"<stdin>"
+
 /* What editors, web pages and slides put in place of ASCII.  None grows. */
 static const struct {
 	const char *from, *to;
@@ -85,7 +87,7 @@ static void source_refuse(const char *file, const char *text, size_t len)
 		return;
 	}
 	text_begin(&name);
-	text_put_shell(name.file, strcmp(file, source_name("-")) ? file : "FILE");
+	text_put_shell(name.file, strcmp(file, STDIN_NAME) ? file : "FILE");
 	text_end(&name);
 	diag_error_at(&at,
 		      "this is UTF-16; convert it with: iconv -f UTF-16%s -t UTF-8 <%s >%s.utf8",
@@ -117,32 +119,21 @@ char *source_clean(const char *file, const void *bytes, size_t len)
 	return text;
 }
 
-const char *source_name(const char *path)
+int source_read(struct spec *spec, const char *path,
+		int (*read)(struct spec *spec, const char *file, const void *bytes, size_t len))
 {
-	return strcmp(path, "-") ? path : "<stdin>";
-}
-
-char *source_read(const char *path)
-{
-	const char *file = source_name(path);
+	char *bytes __free = NULL;
 	FILE *in = strcmp(path, "-") ? fopen(path, "re") : stdin;
-	char *bytes, *text = NULL;
+	const char *file = in == stdin ? STDIN_NAME : path;
 	size_t len;
+	int err;
 
-	if (!in) {
-		diag_error("cannot open %s: %m", file);
-		return NULL;
-	}
-
+	if (!in)
+		return diag_error("cannot open %s: %m", file);
 	bytes = xreallocarray(NULL, SPEC_MAX_BYTES + 1, 1);
 	len = fread(bytes, 1, SPEC_MAX_BYTES + 1, in);
-	if (ferror(in))
-		diag_error("cannot read %s: %m", file);
-	else
-		text = source_clean(file, bytes, len);
-
-	free(bytes);
+	err = ferror(in) ? diag_error("cannot read %s: %m", file) : read(spec, file, bytes, len);
 	if (in != stdin)
 		fclose(in);
-	return text;
+	return err;
 }

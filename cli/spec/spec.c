@@ -5,20 +5,12 @@
 
 static const struct filter no_filter;
 
-struct spec *spec_new(void)
+void spec_release(struct spec *spec)
 {
-	return xcalloc(1, sizeof(struct spec));
-}
-
-void spec_free(struct spec *spec)
-{
-	if (!spec)
-		return;
-	for (unsigned int i = 0; i < spec->n_filters; i++)
-		filter_release(spec->filters[i]);
+	for_each(filter, spec->filters, spec->n_filters)
+		filter_release(*filter);
 	map_free(&spec->said);
 	pool_free(&spec->pool);
-	free(spec);
 }
 
 int spec_too_large(const struct place *at, unsigned long limit, const char *what)
@@ -58,26 +50,18 @@ const struct filter *spec_share_filter(struct spec *spec, const struct filter *f
 	return filter;
 }
 
-/* Frees @text, which is NULL after an error. */
-static int spec_read_text(struct spec *spec, const char *file, char *text)
+int spec_read_bytes(struct spec *spec, const char *file, const void *bytes, size_t len)
 {
+	char *text __free = source_clean(file, bytes, len);
 	enum kind kind;
-	int err;
 
 	if (!text)
 		return -1;
 	file = pool_strdup(&spec->pool, file);
 	spec->n_inputs++;
 	kind = kind_of(text);
-	err = kind == KIND_LINES ? lines_read(spec, file, text) :
-	      kind == KIND_JOBS ? jobs_read(spec, file, text) : kind_refuse(kind, file);
-	free(text);
-	return err;
-}
-
-int spec_read_bytes(struct spec *spec, const char *file, const void *bytes, size_t len)
-{
-	return spec_read_text(spec, file, source_clean(file, bytes, len));
+	return kind == KIND_LINES ? lines_read(spec, file, text) :
+	       kind == KIND_JOBS ? jobs_read(spec, file, text) : kind_refuse(kind, file);
 }
 
 int spec_read_input(struct spec *spec, const char *input)
@@ -85,7 +69,7 @@ int spec_read_input(struct spec *spec, const char *input)
 	struct spec_pass *pass;
 
 	if (*input != '@')
-		return spec_read_text(spec, source_name(input), source_read(input));
+		return source_read(spec, input, spec_read_bytes);
 	spec->n_inputs++;
 	pass = spec_add_pass(spec, &(struct place){ .file = pool_strdup(&spec->pool, input) });
 	if (pass)
@@ -95,10 +79,9 @@ int spec_read_input(struct spec *spec, const char *input)
 
 int spec_read_names(struct spec *spec, const char *names)
 {
+	char *text __free = source_clean("-e", names, strlen(names));
 	static const struct place at = { .file = "-e" };
-	char *text = source_clean(at.file, names, strlen(names));
 	unsigned int before = spec->n_items;
-	int err;
 
 	if (!text)
 		return -1;
@@ -106,35 +89,28 @@ int spec_read_names(struct spec *spec, const char *names)
 		spec->n_inputs++;
 		spec->names_pass = spec_add_pass(spec, &at) ? spec->n_passes : 0;
 	}
-	err = spec->names_pass ?
-	      item_add_list(spec, &spec->passes[spec->names_pass - 1], text, &at) : -1;
-	free(text);
-	if (!err && spec->n_items == before)
+	if (!spec->names_pass ||
+	    item_add_list(spec, &spec->passes[spec->names_pass - 1], text, &at))
+		return -1;
+	if (spec->n_items == before)
 		return diag_error("-e needs a name, as in -e TCC_HIT,TCC_MISS");
-	return err;
+	return 0;
 }
 
 bool spec_has_filter(const struct spec *spec)
 {
-	for (unsigned int i = 0; i < spec->n_passes; i++)
-		if (filter_is_set(spec->passes[i].filter))
-			return true;
-	return false;
+	return FIND(pass, spec->passes, spec->n_passes, filter_is_set(pass->filter));
 }
 
 bool spec_names_devices(const struct spec *spec)
 {
-	for (unsigned int p = 0; p < spec->n_passes; p++)
-		for (unsigned int i = 0; i < spec->passes[p].n_items; i++)
-			if (spec->passes[p].items[i].device >= 0)
-				return true;
+	for_each(pass, spec->passes, spec->n_passes)
+		if (FIND(item, pass->items, pass->n_items, item->device >= 0))
+			return true;
 	return spec->n_gpus;
 }
 
 bool spec_wants_device(const struct spec *spec, unsigned int device)
 {
-	for (unsigned int i = 0; i < spec->n_gpus; i++)
-		if (spec->gpus[i] == device)
-			return true;
-	return !spec->n_gpus;
+	return !spec->n_gpus || FIND(number, spec->gpus, spec->n_gpus, *number == device);
 }

@@ -64,6 +64,7 @@ enum spec_indexing {
 	SPEC_INDEXING_UNIT,	/* that unit, summed over XCCs and shader engines */
 };
 
+/* Start from { }. */
 struct spec {
 	struct spec_pass *passes;
 	struct spec_metric *metrics;
@@ -82,8 +83,7 @@ struct spec {
 	struct map said;		/* warnings that an earlier plan has given */
 };
 
-struct spec *spec_new(void);
-void spec_free(struct spec *spec);
+void spec_release(struct spec *spec);
 /* Reports that a spec has more than @limit of @what.  Returns -1. */
 int spec_too_large(const struct place *at, unsigned long limit, const char *what);
 

@@ -268,7 +268,7 @@ static void prepare(struct spec *spec, unsigned int pass)
 
 int main(int argc, char **argv)
 {
-	struct spec *spec = spec_new();
+	struct spec *spec = xcalloc(1, sizeof(*spec));
 	bool sample_only = false;
 	unsigned int pass = 0;
 	int opt;

@@ -30,6 +30,18 @@ unsigned int random_below(unsigned int n)
 	return (nrand48(random_state) >> 4) % n;
 }
 
+struct spec *spec_new(void)
+{
+	return xcalloc(1, sizeof(struct spec));
+}
+
+void spec_free(struct spec *spec)
+{
+	if (spec)
+		spec_release(spec);
+	free(spec);
+}
+
 struct spec *spec_of(const char *text)
 {
 	struct spec *spec = spec_new();

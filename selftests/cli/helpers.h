@@ -22,6 +22,9 @@ void random_seed(unsigned int seed);
 /* From 0 to @n - 1. */
 unsigned int random_below(unsigned int n);
 
+struct spec *spec_new(void);
+/* Takes NULL. */
+void spec_free(struct spec *spec);
 /* NULL if @text is refused. */
 struct spec *spec_of(const char *text);
 /* Free the result. */

@@ -15,7 +15,7 @@ refuses 2 'port is not a number' serve --listen 127.0.0.1:65536
 refuses 2 'needs brackets' serve --listen ::1:9488
 refuses 2 'not a numeric' serve --listen 127.0.0.x:9488
 refuses 2 '100 to 60000' serve -I 99
-refuses 2 'unexpected argument' serve monitor
+refuses 2 'serve runs no command' serve monitor
 printf 'pmc: SQ_WAVES\nkernel: copy\n' >filtered
 refuses 2 'picks kernels' serve -i filtered
 refuses 2 'no stage "clock"' doctor --only clock

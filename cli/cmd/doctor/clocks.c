@@ -12,24 +12,17 @@
 
 static const char * const followers[] = { "TCC_CYCLE", "SQ_CYCLES" };
 
-static __u64 cycles_of_xcc(const struct trial *t, unsigned int xcc)
-{
-	return trial_count(t, trial_find_at(t, "GRBM_COUNT", xcc, 0, 0));
-}
-
 static const struct plan_value *first_stopped(const struct trial *t, const char *event)
 {
-	trial_for_each(v, t, event)
-		if (!trial_count(t, v))
-			return v;
-	return NULL;
+	return trial_find_if(v, t, event, !trial_count(t, v));
 }
 
 static const struct plan_value *first_astray(const struct trial *t)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(followers); i++)
 		trial_for_each(v, t, followers[i])
-			if (!trial_near(trial_count(t, v), cycles_of_xcc(t, v->xcc)))
+			if (!trial_near(trial_count(t, v),
+					trial_count_at(t, "GRBM_COUNT", v->xcc, 0)))
 				return v;
 	return NULL;
 }
@@ -51,10 +44,9 @@ static bool check_advance(struct doctor *d, const struct trial *t)
 		most = MAX(most, trial_count(t, v) / t->seconds / 1e6);
 	}
 	if (most * t->seconds / t->longest > max_mhz) {
-		report(d, t->gpu, VERDICT_FAIL, "clocks",
+		report(d, t->gpu, VERDICT_BUG, "clocks",
 		       "GRBM_COUNT ran at %.0f MHz, and the module relies on %u at most", most,
 		       max_mhz);
-		report_bug(d);
 		return false;
 	}
 	report(d, t->gpu, VERDICT_OK, "clocks", "GRBM_COUNT advances at %.0f to %.0f MHz", least,
@@ -67,18 +59,17 @@ static void check_ratios(struct doctor *d, const struct trial *t)
 	const struct plan_value *astray = first_astray(t);
 	double cycles = trial_total(t, "GRBM_COUNT");
 
-	if (!trial_find(t, "TCC_CYCLE")) {
+	if (!trial_find(t, "TCC_CYCLE"))
 		report(d, t->gpu, VERDICT_SKIP, "ratios", "%s has no published ratios",
 		       t->gpu->target->catalog->arch->name);
-	} else if (astray) {
-		report(d, t->gpu, VERDICT_FAIL, "ratios", "%s is %llu where GRBM_COUNT is %llu",
-		       astray->name, trial_count(t, astray), cycles_of_xcc(t, astray->xcc));
-		report_bug(d);
-	} else {
+	else if (astray)
+		report(d, t->gpu, VERDICT_BUG, "ratios", "%s is %llu where GRBM_COUNT is %llu",
+		       astray->name, trial_count(t, astray),
+		       trial_count_at(t, "GRBM_COUNT", astray->xcc, 0));
+	else
 		report(d, t->gpu, VERDICT_OK, "ratios",
 		       "TCC_CYCLE is %.3f and SQ_CYCLES %.3f times GRBM_COUNT",
 		       trial_total(t, "TCC_CYCLE") / cycles, trial_total(t, "SQ_CYCLES") / cycles);
-	}
 }
 
 static void check_timer(struct doctor *d, const struct trial *t)
@@ -95,24 +86,19 @@ static void check_timer(struct doctor *d, const struct trial *t)
 /* A clock that stops on an idle GPU has nothing to show without a command. */
 void doctor_clocks(struct doctor *d)
 {
-	struct trial *trials = trials_new(d, CLOCK_NAMES);
-	bool stopped = false;
+	struct trial *idle __cleanup(trials_free) = trials_measure(d, CLOCK_NAMES, TRIAL_WAIT,
+								   CLOCK_WAIT_MS);
+	struct trial *busy __cleanup(trials_free) = NULL;
 
-	trials_run(d, trials, TRIAL_WAIT, CLOCK_WAIT_MS);
-	for (const struct trial *t = trials; t < trials + d->n_gpus; t++)
-		stopped |= t->gaps == AMDGPU_PMC_GAP_UNPROVEN ||
-			   (!t->trouble && first_stopped(t, "GRBM_COUNT"));
-	if (stopped && d->command) {
-		trials_free(d, trials);
-		trials = trials_new(d, CLOCK_NAMES);
-		trials_run(d, trials, TRIAL_COMMAND, 0);
-	}
+	for_each_trial(t, idle)
+		if (d->command && !busy && (t->gaps == AMDGPU_PMC_GAP_UNPROVEN ||
+					    (!t->trouble && first_stopped(t, "GRBM_COUNT"))))
+			busy = trials_measure(d, CLOCK_NAMES, TRIAL_COMMAND, 0);
 
-	for (const struct trial *t = trials; t < trials + d->n_gpus; t++) {
+	for_each_trial(t, busy ?: idle) {
 		if (!trial_usable(d, t, "clocks") || !check_advance(d, t))
 			continue;
 		check_ratios(d, t);
 		check_timer(d, t);
 	}
-	trials_free(d, trials);
 }

@@ -6,27 +6,19 @@
  */
 #include <ftw.h>
 #include <math.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "doctor.h"
-#include "lib/text.h"
 
 #define HOLDER		"doctor"
 #define TOOL		"rocprofv3"
 #define RESULTS		"counter_collection.csv"
 #define TOLERANCE	0.02
 
-const char * const compared_names[COMPARED_COUNT] = {
-	[COMPARED_WAVES] = "SQ_WAVES",
-	[COMPARED_VALU] = "SQ_INSTS_VALU",
-	[COMPARED_REQUESTS] = "TCC_REQ",
-};
-
-static const char * const their_names[COMPARED_COUNT] = {
-	[COMPARED_WAVES] = "SQ_WAVES",
-	[COMPARED_VALU] = "SQ_INSTS_VALU",
-	[COMPARED_REQUESTS] = "TCC_REQ_sum",
+const struct compared compared_names[COMPARED_COUNT] = {
+	[COMPARED_WAVES] = { "SQ_WAVES", "SQ_WAVES" },
+	[COMPARED_VALU] = { "SQ_INSTS_VALU", "SQ_INSTS_VALU" },
+	[COMPARED_REQUESTS] = { "TCC_REQ", "TCC_REQ_sum" },
 };
 
 /* nftw() has no argument for its callback. */
@@ -37,20 +29,16 @@ static struct {
 
 static char *find_tool(void)
 {
-	char *list = xasprintf("%s:%s/bin", getenv("PATH") ?: "", getenv("ROCM_PATH") ?: "/opt/rocm");
-	char *rest = list, *path = NULL;
+	char *list __free = xasprintf("%s:%s/bin", getenv("PATH") ?: "",
+				      getenv("ROCM_PATH") ?: "/opt/rocm");
 
-	while (rest && !path) {
-		const char *directory = strsep(&rest, ":");
+	for_each_word(directory, list, ":") {
+		char *path __free = xasprintf("%s/" TOOL, directory);
 
-		path = xasprintf("%s/" TOOL, directory);
-		if (!*directory || access(path, X_OK)) {
-			free(path);
-			path = NULL;
-		}
+		if (!access(path, X_OK))
+			return xstrdup(path);
 	}
-	free(list);
-	return path;
+	return NULL;
 }
 
 /*
@@ -67,7 +55,7 @@ static void add_row(char *row)
 	name = strrchr(row, '"');
 
 	for (int i = 0; name && i < COMPARED_COUNT; i++) {
-		if (strcmp(name + 1, their_names[i]))
+		if (strcmp(name + 1, compared_names[i].theirs))
 			continue;
 		theirs[i].total += strtod(end + 2, NULL);
 		theirs[i].rows++;
@@ -76,42 +64,43 @@ static void add_row(char *row)
 
 static int read_and_remove(const char *path, const struct stat *status, int type, struct FTW *at)
 {
+	char *row __free = NULL;
 	FILE *file = type == FTW_F && text_ends_with(path, RESULTS) ? fopen(path, "re") : NULL;
-	char *row = NULL;
 	size_t size;
 
 	while (file && getline(&row, &size, file) > 0)
 		add_row(row);
 	if (file)
 		fclose(file);
-	free(row);
 	remove(path);
 	return 0;
 }
 
+/* Without the right to pause, the module still gives way once it notices. */
+static void set_pause(struct doctor *d, bool pause)
+{
+	for_each(g, d->gpus, d->n_gpus)
+		netlink_set_pause(d->machine.netlink, g->gpu->number, pause, HOLDER);
+}
+
 static bool run_tool(struct doctor *d, const char *tool)
 {
-	char *directory = xasprintf("%s/pmcctl-doctor.XXXXXX", getenv("TMPDIR") ?: "/tmp");
+	char *directory __free = xasprintf("%s/pmcctl-doctor.XXXXXX", getenv("TMPDIR") ?: "/tmp");
 	/* A Radeon has no TCC, and one unknown name would cost the other comparisons. */
-	const char *last = d->compared[COMPARED_REQUESTS] ? their_names[COMPARED_REQUESTS] : NULL;
+	const char *last = d->compared[COMPARED_REQUESTS] ?
+			   compared_names[COMPARED_REQUESTS].theirs : NULL;
 	const char * const prefix[] = {
-		tool, "--output-format", "csv", "-d", directory, "--pmc", their_names[0],
-		their_names[1], last ?: "--", last ? "--" : NULL, NULL,
+		tool, "--output-format", "csv", "-d", directory, "--pmc", compared_names[0].theirs,
+		compared_names[1].theirs, last ?: "--", last ? "--" : NULL, NULL,
 	};
-	bool ran = false;
+	bool ran;
 
-	if (mkdtemp(directory)) {
-		/* Without the right to pause, the module still gives way once it notices. */
-		for (unsigned int i = 0; i < d->n_gpus; i++)
-			netlink_pause(d->machine.netlink, d->gpus[i].number, HOLDER);
-		ran = doctor_run(d, prefix);
-		for (unsigned int i = 0; i < d->n_gpus; i++)
-			netlink_resume(d->machine.netlink, d->gpus[i].number, HOLDER);
-		nftw(directory, read_and_remove, 16, FTW_DEPTH | FTW_PHYS);
-	} else {
-		diag_error("cannot make %s: %m", directory);
-	}
-	free(directory);
+	if (!mkdtemp(directory))
+		return !diag_error("cannot make %s: %m", directory);
+	set_pause(d, true);
+	ran = doctor_run(d, prefix);
+	set_pause(d, false);
+	nftw(directory, read_and_remove, 16, FTW_DEPTH | FTW_PHYS);
 	return ran;
 }
 
@@ -127,9 +116,10 @@ static bool compare(struct doctor *d, int i)
 
 	if (theirs[i].rows)
 		report(d, NULL, differs ? VERDICT_FAIL : VERDICT_OK, TOOL,
-		       "%s: %.0f by pmcctl, %.0f by " TOOL, compared_names[i], ours, total);
+		       "%s: %.0f by pmcctl, %.0f by " TOOL, compared_names[i].ours, ours, total);
 	else
-		report(d, NULL, VERDICT_SKIP, TOOL, "it wrote no values of %s", their_names[i]);
+		report(d, NULL, VERDICT_SKIP, TOOL, "it wrote no values of %s",
+		       compared_names[i].theirs);
 	return theirs[i].rows && differs;
 }
 
@@ -146,7 +136,7 @@ static const char *obstacle(const struct doctor *d, const char *tool)
 
 void doctor_compare(struct doctor *d)
 {
-	char *tool = find_tool();
+	char *tool __free = find_tool();
 	const char *why = obstacle(d, tool);
 	bool differs = false;
 
@@ -164,5 +154,4 @@ void doctor_compare(struct doctor *d)
 	if (differs)
 		report_cure(d, "if the command does the same work each time, on the GPUs of this "
 			       "report and alone, file a bug");
-	free(tool);
 }

@@ -3,17 +3,17 @@
 #ifndef PMCCTL_DOCTOR_H
 #define PMCCTL_DOCTOR_H
 
-#include <stdio.h>
-
 #include "gpu/device.h"
+#include "lib/text.h"
 
-/* The names that rocprofv3's totals are compared on. */
+/* The totals that are compared with rocprofv3's. */
 enum { COMPARED_WAVES, COMPARED_VALU, COMPARED_REQUESTS, COMPARED_COUNT };
-extern const char * const compared_names[COMPARED_COUNT];
+extern const struct compared {
+	const char *ours, *theirs;
+} compared_names[COMPARED_COUNT];
 
 /* A GPU that passed the set-up checks. */
 struct doctor_gpu {
-	unsigned int number;
 	const struct gpu *gpu;
 	const struct target *target;
 	__u64 stats[__AMDGPU_PMC_STAT_COUNT];	/* when we began */
@@ -23,7 +23,7 @@ struct doctor_gpu {
 struct doctor {
 	FILE *out;
 	char **command;		/* or NULL */
-	unsigned int soak;	/* seconds for the width check; 0 chooses */
+	__u64 soak;		/* seconds for the width check; 0 chooses */
 	struct machine machine;
 	struct doctor_gpu *gpus;
 	unsigned int n_gpus;
@@ -40,6 +40,7 @@ enum verdict {
 	VERDICT_SKIP,
 	VERDICT_WARN,
 	VERDICT_FAIL,
+	VERDICT_BUG,		/* a failure that only a change to the module can mend */
 };
 
 /*
@@ -49,10 +50,6 @@ enum verdict {
 void report(struct doctor *d, const struct doctor_gpu *gpu, enum verdict verdict,
 	    const char *check, const char *fmt, ...) __printf(5, 6);
 void report_cure(struct doctor *d, const char *fmt, ...) __printf(2, 3);
-/* The cure for what only a change to the module can mend. */
-void report_bug(struct doctor *d);
-void report_begin(struct doctor *d);
-void report_end(struct doctor *d);
 
 /*
  * Runs the command behind the words of @prefix, which ends in NULL.  False if that

@@ -54,13 +54,13 @@ static void report_stats(struct doctor *d, const struct doctor_gpu *g, const __u
 
 void doctor_findings(struct doctor *d)
 {
-	for (const struct doctor_gpu *g = d->gpus; g < d->gpus + d->n_gpus; g++) {
+	for_each(g, d->gpus, d->n_gpus) {
 		__u64 stats[__AMDGPU_PMC_STAT_COUNT];
 		struct gpu now;
 		int err;
 
-		err = netlink_get_gpu(d->machine.netlink, g->number, &now) ?:
-		      netlink_get_stats(d->machine.netlink, g->number, stats);
+		err = netlink_get_gpu(d->machine.netlink, g->gpu->number, &now) ?:
+		      netlink_get_stats(d->machine.netlink, g->gpu->number, stats);
 		if (err) {
 			report(d, g, VERDICT_SKIP, "reads", "%s",
 			       netlink_error(d->machine.netlink, err));

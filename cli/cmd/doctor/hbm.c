@@ -21,14 +21,14 @@ static const char * const traffic[][2] = {
 	{ "FETCH_SIZE", "FETCH_SIZE WRITE_SIZE" },
 };
 
-static void open_traffic(struct trial *t, struct doctor_gpu *gpu)
+static void open_traffic(struct trial *t)
 {
-	struct name name;
 	size_t i = 0;
 
-	while (i < ARRAY_SIZE(traffic) - 1 && !name_find(gpu->target, NULL, traffic[i][0], &name))
+	while (i < ARRAY_SIZE(traffic) - 1 &&
+	       !name_find(t->gpu->target, NULL, traffic[i][0], &(struct name){ }))
 		i++;
-	trial_open(t, gpu, traffic[i][1]);
+	trial_open(t, traffic[i][1]);
 }
 
 static void check_hbm(struct doctor *d, const struct trial *t, const struct firmware *firmware)
@@ -61,21 +61,20 @@ static void check_hbm(struct doctor *d, const struct trial *t, const struct firm
 
 void doctor_hbm(struct doctor *d)
 {
-	struct firmware *firmware = xcalloc(d->n_gpus, sizeof(*firmware));
-	struct trial *trials = trials_new(d, NULL);
+	struct firmware *firmware __free = xcalloc(d->n_gpus, sizeof(*firmware));
+	struct trial *trials __cleanup(trials_free) = trials_new(d, NULL);
 	bool any = false;
 
 	for (unsigned int i = 0; i < d->n_gpus; i++) {
 		struct firmware *f = &firmware[i];
 
-		trials[i].gpu = &d->gpus[i];
 		firmware_init(f, d->gpus[i].gpu->address);
 		firmware_update(f, true);
 		if (f->state != FIRMWARE_ASLEEP && !firmware_has(f, FIRMWARE_HBM_BYTES, 0))
 			continue;
 
 		/* Open events wake a GPU that is asleep. */
-		open_traffic(&trials[i], &d->gpus[i]);
+		open_traffic(&trials[i]);
 		firmware_update(f, true);
 		any |= firmware_has(f, FIRMWARE_HBM_BYTES, 0);
 	}
@@ -87,6 +86,4 @@ void doctor_hbm(struct doctor *d)
 		firmware_update(&firmware[i], true);
 		check_hbm(d, &trials[i], &firmware[i]);
 	}
-	trials_free(d, trials);
-	free(firmware);
 }

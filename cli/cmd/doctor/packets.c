@@ -4,7 +4,6 @@
  * the module cannot send.  One count in a block proves that it needs none.  Few
  * events are known to move under any load, so try several rounds of them.
  */
-#include "lib/text.h"
 #include "trial.h"
 
 #define PACKET_ROUNDS	4
@@ -24,30 +23,22 @@ static bool is_doubtful(const struct doctor_gpu *gpu, const struct pmc_block_des
 /* Named events first, then the lowest selectors.  NULL if every block has counted. */
 static char *next_names(const struct doctor_gpu *gpu, const struct packets *p)
 {
-	struct text_stream names;
-	bool any = false;
+	char *names = NULL;
 
-	text_begin(&names);
-	fputs("GRBM_GUI_ACTIVE", names.file);
 	for_each_block(b, gpu->target) {
 		if (!is_doubtful(gpu, b) || *p->moved[b->id])
 			continue;
+		names = names ?: xstrdup("GRBM_GUI_ACTIVE");
 		for (unsigned int i = p->tried[b->id]; i < p->tried[b->id] + b->n_slots; i++) {
 			unsigned int selector = i - b->n_events;
 
 			if (i < b->n_events)
-				fprintf(names.file, " %s", b->events[i].name);
+				text_add(&names, " %s", b->events[i].name);
 			else if (selector != b->accum[AMDGPU_PMC_ACCUM_LORES] || !selector)
-				fprintf(names.file, " %s:%u", b->name, selector);
+				text_add(&names, " %s:%u", b->name, selector);
 		}
-		any = true;
 	}
-
-	text_end(&names);
-	if (any)
-		return names.text;
-	free(names.text);
-	return NULL;
+	return names;
 }
 
 static void note_counts(const struct trial *t, struct packets *p)
@@ -56,7 +47,7 @@ static void note_counts(const struct trial *t, struct packets *p)
 		return;
 
 	p->busy = true;
-	for (const struct plan_value *v = t->pass.values; v < t->pass.values + t->pass.n_values; v++) {
+	for_each(v, t->pass.values, t->pass.n_values) {
 		p->tried[v->block->id]++;
 		if (trial_count(t, v) && !*p->moved[v->block->id])
 			snprintf(p->moved[v->block->id], sizeof(p->moved[0]), "%s", v->name);
@@ -66,21 +57,19 @@ static void note_counts(const struct trial *t, struct packets *p)
 /* Returns whether there was anything left to try. */
 static bool run_round(struct doctor *d, struct packets *packets)
 {
-	struct trial *trials = trials_new(d, NULL);
+	struct trial *trials __cleanup(trials_free) = trials_new(d, NULL);
 	bool any = false;
 
 	for (unsigned int i = 0; i < d->n_gpus; i++) {
-		char *names = next_names(&d->gpus[i], &packets[i]);
+		char *names __free = next_names(&d->gpus[i], &packets[i]);
 
-		trial_open(&trials[i], &d->gpus[i], names ?: "");
+		trial_open(&trials[i], names ?: "");
 		any |= !!names;
-		free(names);
 	}
 	if (any)
 		trials_run(d, trials, TRIAL_COMMAND, PACKET_WAIT_MS);
 	for (unsigned int i = 0; i < d->n_gpus; i++)
 		note_counts(&trials[i], &packets[i]);
-	trials_free(d, trials);
 	return any;
 }
 
@@ -115,11 +104,10 @@ static void judge(struct doctor *d, const struct doctor_gpu *gpu, const struct p
 
 void doctor_packets(struct doctor *d)
 {
-	struct packets *packets = xcalloc(d->n_gpus, sizeof(*packets));
+	struct packets *packets __free = xcalloc(d->n_gpus, sizeof(*packets));
 
 	for (int i = 0; i < PACKET_ROUNDS && run_round(d, packets); i++)
 		;
 	for (unsigned int i = 0; i < d->n_gpus; i++)
 		judge(d, &d->gpus[i], &packets[i]);
-	free(packets);
 }

@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdarg.h>
-#include <sys/utsname.h>
-
 #include "doctor.h"
-#include "lib/text.h"
 
 static void __printf(2, 0) report_finish_line(struct doctor *d, const char *fmt, va_list ap)
 {
@@ -24,21 +20,23 @@ void report(struct doctor *d, const struct doctor_gpu *gpu, enum verdict verdict
 		[VERDICT_INFO] = "info",
 		[VERDICT_SKIP] = "skip",
 		[VERDICT_WARN] = "WARN",
-		[VERDICT_FAIL] = "FAIL",
+		[VERDICT_FAIL ... VERDICT_BUG] = "FAIL",
 	};
 	char subject[16] = "-";
 	va_list ap;
 
-	d->failures += verdict == VERDICT_FAIL;
+	d->failures += verdict >= VERDICT_FAIL;
 	d->warnings += verdict == VERDICT_WARN;
 	d->skips += verdict == VERDICT_SKIP;
 
 	if (gpu)
-		snprintf(subject, sizeof(subject), "gpu%u", gpu->number);
+		snprintf(subject, sizeof(subject), "gpu%u", gpu->gpu->number);
 	fprintf(d->out, "%-4s %-5s %-11s ", words[verdict], subject, check);
 	va_start(ap, fmt);
 	report_finish_line(d, fmt, ap);
 	va_end(ap);
+	if (verdict == VERDICT_BUG)
+		report_cure(d, "none known; do not trust these counts, and file a bug with this report");
 }
 
 void report_cure(struct doctor *d, const char *fmt, ...)
@@ -49,23 +47,4 @@ void report_cure(struct doctor *d, const char *fmt, ...)
 	va_start(ap, fmt);
 	report_finish_line(d, fmt, ap);
 	va_end(ap);
-}
-
-void report_bug(struct doctor *d)
-{
-	report_cure(d, "none known; do not trust these counts, and file a bug with this report");
-}
-
-void report_begin(struct doctor *d)
-{
-	struct utsname system;
-
-	uname(&system);
-	report(d, NULL, VERDICT_INFO, "system", "pmcctl " PMCCTL_VERSION ", Linux %s, %s",
-	       system.release, system.machine);
-}
-
-void report_end(struct doctor *d)
-{
-	fprintf(d->out, "%u failed, %u warned, %u skipped\n", d->failures, d->warnings, d->skips);
 }

@@ -2,8 +2,6 @@
 /* What has to be right before anything can be counted. */
 #include <errno.h>
 #include <glob.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "count/group.h"
 #include "doctor.h"
@@ -77,8 +75,9 @@ static void report_refusal(struct doctor *d, const struct doctor_gpu *g)
 {
 	const char *why = explain_uncountable(g->gpu), *cure = strstr(why, "; ");
 	bool unsupported = strstr(why, "unsupported GPU");
+	bool curable = cure || g->gpu->state == AMDGPU_PMC_STATE_UNBOUND;
 
-	report(d, g, unsupported ? VERDICT_WARN : VERDICT_FAIL,
+	report(d, g, unsupported ? VERDICT_WARN : curable ? VERDICT_FAIL : VERDICT_BUG,
 	       strstr(why, "virtual function") ? "vf" : "driver", "%.*s",
 	       (int)(cure ? (size_t)(cure - why) : strlen(why)), why);
 
@@ -86,20 +85,16 @@ static void report_refusal(struct doctor *d, const struct doctor_gpu *g)
 		report_cure(d, "%s", cure + 2);
 	else if (unsupported)
 		report_cure(d, "use rocprofv3 on this GPU");
-	else if (g->gpu->state != AMDGPU_PMC_STATE_UNBOUND)
-		report_bug(d);
-	else if (access(SYS_MODULE "amdgpu", F_OK))
-		report_cure(d, "modprobe amdgpu");
-	else
-		report_cure(d, "see dmesg and \"lspci -k\"; gfx6 needs amdgpu.si_support=1");
+	else if (curable)
+		report_cure(d, access(SYS_MODULE "amdgpu", F_OK) ? "modprobe amdgpu" :
+			    "see dmesg and \"lspci -k\"; gfx6 needs amdgpu.si_support=1");
 }
 
 static bool check_driver(struct doctor *d, const struct doctor_gpu *g)
 {
+	char *path __free = xasprintf("/sys/bus/pci/devices/%s/device", g->gpu->address);
 	struct line version = first_line(SYS_MODULE "amdgpu/version");
-	char path[64];
 
-	snprintf(path, sizeof(path), "/sys/bus/pci/devices/%s/device", g->gpu->address);
 	report(d, g, VERDICT_INFO, "device", "%s, id %s", g->gpu->address, first_line(path).text);
 	if (!gpu_is_countable(g->gpu)) {
 		report_refusal(d, g);
@@ -138,17 +133,9 @@ static bool check_permission(struct doctor *d, const struct doctor_gpu *g)
 	return false;
 }
 
-static bool is_running(const glob_t *comms, const char *comm)
-{
-	for (size_t i = 0; i < comms->gl_pathc; i++)
-		if (!strcmp(first_line(comms->gl_pathv[i]).text, comm))
-			return true;
-	return false;
-}
-
 static void check_rivals(struct doctor *d)
 {
-	glob_t comms = { };
+	glob_t comms __cleanup(globfree) = { };
 
 	if (!access(SYS_MODULE "amdgpu_pmu", F_OK)) {
 		report(d, NULL, VERDICT_WARN, "profilers", "AMD's perf module is loaded");
@@ -157,25 +144,21 @@ static void check_rivals(struct doctor *d)
 
 	glob("/proc/[0-9]*/comm", GLOB_NOSORT, NULL, &comms);
 	for (size_t i = 0; i < ARRAY_SIZE(rivals); i++) {
-		if (!is_running(&comms, rivals[i].comm))
+		if (!FIND(path, comms.gl_pathv, comms.gl_pathc,
+			  !strcmp(first_line(*path).text, rivals[i].comm)))
 			continue;
 		report(d, NULL, VERDICT_WARN, "profilers", "%s is running", rivals[i].name);
 		report_cure(d, "%s", rivals[i].cure);
 	}
-	globfree(&comms);
 }
 
 static bool has_pinned_claims(struct doctor *d, const struct doctor_gpu *g)
 {
-	struct claim *claims;
-	bool pinned = false;
+	struct claim *claims __free = NULL;
 	unsigned int n;
 
-	netlink_get_claims(d->machine.netlink, g->number, &claims, &n);
-	for (unsigned int i = 0; i < n; i++)
-		pinned |= claims[i].class == AMDGPU_PMC_CLASS_PINNED;
-	free(claims);
-	return pinned;
+	netlink_get_claims(d->machine.netlink, g->gpu->number, &claims, &n);
+	return FIND(claim, claims, n, claim->class == AMDGPU_PMC_CLASS_PINNED);
 }
 
 /* The module sees another profiler only when it goes to count. */
@@ -196,20 +179,17 @@ static bool check_profilers(struct doctor *d, struct doctor_gpu *g)
 	if (g->gpu->n_holders) {
 		report(d, g, VERDICT_FAIL, "profilers", "counting is paused");
 		report_cure(d, "\"pmcctl status\" shows who by; wait for them, or \"pmcctl resume\"");
-		return false;
-	}
-	if (has_pinned_claims(d, g)) {
+	} else if (has_pinned_claims(d, g)) {
 		report(d, g, VERDICT_FAIL, "profilers", "another client holds counters");
 		report_cure(d, "\"pmcctl status\" shows which; wait for it to end");
-		return false;
-	}
-	if (try_counting(d, g) & AMDGPU_PMC_GAP_FOREIGN) {
+	} else if (try_counting(d, g) & AMDGPU_PMC_GAP_FOREIGN) {
 		report(d, g, VERDICT_FAIL, "profilers", "another profiler has the counters");
 		report_cure(d, "wait for it to end; if it has, \"pmcctl resume --force\"");
-		return false;
+	} else {
+		report(d, g, VERDICT_OK, "profilers", "the counters are free");
+		return true;
 	}
-	report(d, g, VERDICT_OK, "profilers", "the counters are free");
-	return true;
+	return false;
 }
 
 /* The module has no way to give a Radeon work, so a clock that stood still proves nothing. */
@@ -222,10 +202,10 @@ static bool may_be_idle(const struct doctor_gpu *g, unsigned int features)
 /* check_profilers() has made the module run it.  Returns whether the GPU can count at all. */
 static bool check_self_test(struct doctor *d, struct doctor_gpu *g)
 {
+	char *findings __free = NULL;
 	struct gpu now;
-	char *findings;
 
-	if (netlink_get_gpu(d->machine.netlink, g->number, &now))
+	if (netlink_get_gpu(d->machine.netlink, g->gpu->number, &now))
 		return true;
 
 	findings = explain_self_test(&now);
@@ -233,12 +213,9 @@ static bool check_self_test(struct doctor *d, struct doctor_gpu *g)
 		report(d, g, VERDICT_WARN, "self-test", "%s", findings);
 		report_cure(d, "run doctor again while the GPU is busy, or at that power level");
 	} else {
-		report(d, g, *now.self_test ? VERDICT_FAIL : VERDICT_OK, "self-test", "%s",
+		report(d, g, *now.self_test ? VERDICT_BUG : VERDICT_OK, "self-test", "%s",
 		       findings);
-		if (*now.self_test)
-			report_bug(d);
 	}
-	free(findings);
 	if ((now.features & AMDGPU_PMC_FEATURE_COUNTS) &&
 	    (now.features & AMDGPU_PMC_FEATURE_CLOCK_STOPS)) {
 		report(d, g, VERDICT_WARN, "idle", "the clocks stop while the GPU is idle");
@@ -247,45 +224,28 @@ static bool check_self_test(struct doctor *d, struct doctor_gpu *g)
 	return !*now.self_test || (now.features & AMDGPU_PMC_FEATURE_PROBED);
 }
 
-static void keep_free_gpus(struct doctor *d)
-{
-	unsigned int kept = 0;
-
-	for (struct doctor_gpu *g = d->gpus; g < d->gpus + d->n_gpus; g++) {
-		netlink_get_stats(d->machine.netlink, g->number, g->stats);
-		if (check_profilers(d, g) && check_self_test(d, g))
-			d->gpus[kept++] = *g;
-	}
-	d->n_gpus = kept;
-}
-
 int doctor_setup(struct doctor *d, const struct choice *choice)
 {
-	bool *chosen;
 	int status;
 
 	if (!check_module(d))
 		return 0;
-
-	chosen = xcalloc(d->machine.n_gpus, sizeof(*chosen));
-	d->gpus = xcalloc(d->machine.n_gpus, sizeof(*d->gpus));
-	status = gpus_choose(&d->machine, choice, chosen);
-	for (unsigned int i = 0; i < d->machine.n_gpus && !status; i++) {
-		const struct gpu *gpu = &d->machine.gpus[i];
-		struct doctor_gpu g = { .number = gpu->number, .gpu = gpu, .target = &gpu->target };
-
-		if (chosen[i] && check_driver(d, &g))
-			d->gpus[d->n_gpus++] = g;
-	}
-	free(chosen);
+	status = gpus_choose(&d->machine, choice);
 	if (status)
 		return status;
 
+	for_each_chosen(gpu, &d->machine)
+		*PUSH(d->gpus, d->n_gpus) = (struct doctor_gpu){ .gpu = gpu,
+								 .target = &gpu->target };
+	REMOVE_IF(g, d->gpus, d->n_gpus, !check_driver(d, g));
 	if (!d->n_gpus && !d->failures)
 		report(d, NULL, VERDICT_FAIL, "driver", "no GPU can be counted");
 	if (d->n_gpus && !check_permission(d, d->gpus))
 		d->n_gpus = 0;
 	check_rivals(d);
-	keep_free_gpus(d);
+
+	for_each(g, d->gpus, d->n_gpus)
+		netlink_get_stats(d->machine.netlink, g->gpu->number, g->stats);
+	REMOVE_IF(g, d->gpus, d->n_gpus, !check_profilers(d, g) || !check_self_test(d, g));
 	return 0;
 }

@@ -6,36 +6,26 @@
 #include "plan/names.h"
 #include "trial.h"
 
-static void trial_add_names(struct trial *t, const char *names)
+void trial_open(struct trial *t, const char *names)
 {
-	char *copy = xstrdup(names), *rest = copy, *word;
-
-	while ((word = strsep(&rest, " "))) {
-		char *stem = xcheck(strndup(word, strcspn(word, "[")));
-		struct name name;
-
-		if (strchr(word, ':') || name_find(t->gpu->target, NULL, stem, &name))
-			spec_read_names(t->spec, word);
-		free(stem);
-	}
-	free(copy);
-}
-
-void trial_open(struct trial *t, struct doctor_gpu *gpu, const char *names)
-{
+	char *copy __free = xstrdup(names);
 	int err;
 
-	*t = (struct trial){ .gpu = gpu, .spec = spec_new() };
-	trial_add_names(t, names);
-	t->plan = t->spec->n_passes ? plan_new(t->spec, gpu->target) : NULL;
+	for_each_word(word, copy, " ") {
+		char *stem __free = xasprintf("%.*s", (int)text_word_len(word), word);
+
+		if (strchr(word, ':') || name_find(t->gpu->target, NULL, stem, &(struct name){ }))
+			spec_read_names(&t->spec, word);
+	}
+	t->plan = t->spec.n_passes ? plan_new(&t->spec, t->gpu->target) : NULL;
 	if (!t->plan || t->plan->n_passes > 1) {
 		t->trouble = "this GPU lacks the counters for it";
 		return;
 	}
 
 	t->pass = t->plan->passes[0];
-	t->reading.counts = xcalloc(t->pass.n_events + 1, sizeof(*t->reading.counts));
-	err = group_open(&t->group, gpu->gpu, t->pass.events, t->pass.n_events,
+	t->reading.counts = xcalloc(t->pass.n_events, sizeof(*t->reading.counts));
+	err = group_open(&t->group, t->gpu->gpu, t->pass.events, t->pass.n_events,
 			 AMDGPU_PMC_CLASS_PINNED);
 	if (err == -EREMOTEIO)
 		t->trouble = "it needs a block that has failed the self-test";
@@ -43,20 +33,15 @@ void trial_open(struct trial *t, struct doctor_gpu *gpu, const char *names)
 		t->trouble = err == -EBUSY ? "another client holds the slots" : strerror(-err);
 }
 
-static void trial_close(struct trial *t)
-{
-	group_close(t->group);
-	plan_free(t->plan);
-	spec_free(t->spec);
-	free(t->reading.counts);
-}
-
 struct trial *trials_new(struct doctor *d, const char *names)
 {
-	struct trial *trials = xcalloc(d->n_gpus, sizeof(*trials));
+	struct trial *trials = xcalloc(d->n_gpus + 1, sizeof(*trials));
 
-	for (unsigned int i = 0; names && i < d->n_gpus; i++)
-		trial_open(&trials[i], &d->gpus[i], names);
+	for (unsigned int i = 0; i < d->n_gpus; i++) {
+		trials[i].gpu = &d->gpus[i];
+		if (names)
+			trial_open(&trials[i], names);
+	}
 	return trials;
 }
 
@@ -91,64 +76,57 @@ static void trial_sample(struct doctor *d, struct trial *t)
 		t->gpu->skew = skew;
 }
 
-static bool trials_load(struct doctor *d, enum trial_load load, unsigned int wait_ms)
-{
-	char *self;
-	bool ran;
-
-	if (load == TRIAL_WAIT || !d->command) {
-		doctor_wait(wait_ms);
-		return true;
-	}
-	if (load == TRIAL_COMMAND)
-		return doctor_run(d, (const char *[]){ NULL });
-
-	self = realpath("/proc/self/exe", NULL);
-	ran = doctor_run(d, (const char *[]){ self ?: "pmcctl", "hold", "--", NULL });
-	free(self);
-	return ran;
-}
-
 void trials_run(struct doctor *d, struct trial *trials, enum trial_load load, unsigned int wait_ms)
 {
-	bool ran;
+	char *self __free = realpath("/proc/self/exe", NULL);
+	const char * const hold[] = { self ?: "pmcctl", "hold", "--", NULL };
+	bool ran = true;
 
-	for (unsigned int i = 0; i < d->n_gpus; i++)
-		trial_sample(d, &trials[i]);
-	ran = trials_load(d, load, wait_ms);
+	for_each_trial(t, trials)
+		trial_sample(d, t);
+	if (load == TRIAL_WAIT || !d->command)
+		doctor_wait(wait_ms);
+	else
+		ran = doctor_run(d, load == TRIAL_OPTED_IN ? hold : (const char *[]){ NULL });
 
-	for (unsigned int i = 0; i < d->n_gpus; i++) {
-		trial_sample(d, &trials[i]);
-		if (signals_stop())
-			trials[i].trouble = "doctor was interrupted";
-		else if (!ran)
-			trials[i].trouble = "the command failed";
+	for_each_trial(t, trials) {
+		trial_sample(d, t);
+		if (signals_stop() || !ran)
+			t->trouble = signals_stop() ? "doctor was interrupted" :
+				     "the command failed";
 	}
 }
 
-void trials_stop(struct doctor *d, struct trial *trials)
+struct trial *trials_measure(struct doctor *d, const char *names, enum trial_load load,
+			     unsigned int wait_ms)
 {
-	for (unsigned int i = 0; i < d->n_gpus; i++) {
-		group_close(trials[i].group);
-		trials[i].group = NULL;
+	struct trial *trials = trials_new(d, names);
+
+	trials_run(d, trials, load, wait_ms);
+	for_each_trial(t, trials) {
+		group_close(t->group);
+		t->group = NULL;
 	}
+	return trials;
 }
 
-void trials_free(struct doctor *d, struct trial *trials)
+void trials_free(struct trial **trials)
 {
-	for (unsigned int i = 0; trials && i < d->n_gpus; i++)
-		trial_close(&trials[i]);
-	free(trials);
+	for_each_trial(t, *trials) {
+		group_close(t->group);
+		plan_free(t->plan);
+		spec_release(&t->spec);
+		free(t->reading.counts);
+	}
+	free(*trials);
 }
 
 bool trial_usable(struct doctor *d, const struct trial *t, const char *check)
 {
-	if (t->gaps & AMDGPU_PMC_GAP_FAULT) {
-		report(d, t->gpu, VERDICT_FAIL, check, "the GPU gave impossible values");
-		report_bug(d);
-	} else if (t->trouble) {
+	if (t->gaps & AMDGPU_PMC_GAP_FAULT)
+		report(d, t->gpu, VERDICT_BUG, check, "the GPU gave impossible values");
+	else if (t->trouble)
 		report(d, t->gpu, VERDICT_SKIP, check, "%s", t->trouble);
-	}
 	return !t->trouble;
 }
 
@@ -166,18 +144,8 @@ __u64 trial_total(const struct trial *t, const char *event)
 	return total;
 }
 
-const struct plan_value *trial_find(const struct trial *t, const char *event)
+__u64 trial_count_at(const struct trial *t, const char *event, unsigned int xcc, unsigned int unit)
 {
-	trial_for_each(v, t, event)
-		return v;
-	return NULL;
-}
-
-const struct plan_value *trial_find_at(const struct trial *t, const char *event, unsigned int xcc,
-				       unsigned int se, unsigned int unit)
-{
-	trial_for_each(v, t, event)
-		if (v->xcc == xcc && v->se == se && v->unit == unit)
-			return v;
-	return NULL;
+	return trial_count(t, trial_find_if(v, t, event,
+					    v->xcc == xcc && !v->se && v->unit == unit));
 }

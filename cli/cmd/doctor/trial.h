@@ -3,8 +3,6 @@
 #ifndef PMCCTL_DOCTOR_TRIAL_H
 #define PMCCTL_DOCTOR_TRIAL_H
 
-#include <string.h>
-
 #include "count/reading.h"
 #include "doctor.h"
 
@@ -16,7 +14,7 @@ struct trial {
 	double longest;		/* an upper bound on those, whatever held up the latches */
 
 	/* Private. */
-	struct spec *spec;
+	struct spec spec;
 	struct plan *plan;
 	struct plan_pass pass;
 	struct group *group;
@@ -31,31 +29,37 @@ enum trial_load {
 };
 
 /* Names as for -e, separated by spaces.  Those that a GPU lacks are left out. */
-void trial_open(struct trial *t, struct doctor_gpu *gpu, const char *names);
+void trial_open(struct trial *t, const char *names);
 
-/* An array with a trial for each GPU.  With no @names, they are left for trial_open(). */
+/*
+ * An array with a trial for each GPU, and then one with none.  With no @names, they are left
+ * for trial_open().  Give the variable __cleanup(trials_free).
+ */
 struct trial *trials_new(struct doctor *d, const char *names);
 void trials_run(struct doctor *d, struct trial *trials, enum trial_load load, unsigned int wait_ms);
-/* Gives the slots back.  The counts last until trials_free(). */
-void trials_stop(struct doctor *d, struct trial *trials);
-void trials_free(struct doctor *d, struct trial *trials);
+/* Both of those.  It gives the slots back, for the next. */
+struct trial *trials_measure(struct doctor *d, const char *names, enum trial_load load,
+			     unsigned int wait_ms);
+void trials_free(struct trial **trials);
+
+#define for_each_trial(t, trials)	for (struct trial *t = (trials); t && t->gpu; t++)
 
 /* Whether the counts are good.  If not, reports that @check could not be made. */
 bool trial_usable(struct doctor *d, const struct trial *t, const char *check);
 
 /* The values of an event: its total, or each instance if it was named with [*]. */
-#define trial_for_each(v, t, event)							\
-	for (const struct plan_value *v = (t)->pass.values;				\
-	     v < (t)->pass.values + (t)->pass.n_values; v++)				\
+#define trial_for_each(v, t, event)				\
+	for_each(v, (t)->pass.values, (t)->pass.n_values)	\
 		if (!strcmp(v->stem, event))
 
 __u64 trial_count(const struct trial *t, const struct plan_value *value);
 __u64 trial_total(const struct trial *t, const char *event);
-/* The first value of an event, or NULL if the GPU has no such event. */
-const struct plan_value *trial_find(const struct trial *t, const char *event);
-/* The same for one instance. */
-const struct plan_value *trial_find_at(const struct trial *t, const char *event, unsigned int xcc,
-				       unsigned int se, unsigned int unit);
+/* The first value of an event, or the first @v of which a condition holds; or NULL. */
+#define trial_find(t, event)	trial_find_if(v_, t, event, true)
+#define trial_find_if(v, t, event, condition) \
+	FIND(v, (t)->pass.values, (t)->pass.n_values, !strcmp(v->stem, event) && (condition))
+/* The count of one instance in the first shader engine; 0 if there is none. */
+__u64 trial_count_at(const struct trial *t, const char *event, unsigned int xcc, unsigned int unit);
 
 /* Equal but for the little that is in flight, or that starts a cycle apart. */
 static inline bool trial_near(__u64 a, __u64 b)

@@ -45,16 +45,11 @@ static void width_begin(struct doctor *d, const struct trial *t, struct width *w
 
 static bool width_can_judge(struct doctor *d, const struct trial *t, struct width *w)
 {
-	if (w->done)
-		return false;
+	bool fault = t->gaps & AMDGPU_PMC_GAP_FAULT;
 
-	if (t->gaps & AMDGPU_PMC_GAP_FAULT) {
-		report(d, t->gpu, VERDICT_FAIL, "width", "a counter fell back or filled up");
-		report_bug(d);
-		w->done = true;
-	} else {
-		w->done = !trial_usable(d, t, "width");
-	}
+	if (!w->done && fault)
+		report(d, t->gpu, VERDICT_BUG, "width", "a counter fell back or filled up");
+	w->done = w->done || fault || !trial_usable(d, t, "width");
 	return !w->done;
 }
 
@@ -82,10 +77,9 @@ static void width_judge(struct doctor *d, const struct trial *t, const struct wi
 		if (!w->counts[i])
 			continue;
 		if (!pace || falls_short(w->counts[i], pace * w->seconds)) {
-			report(d, t->gpu, VERDICT_FAIL, "width", "%s %s: it counted %llu of about %.0f",
-			       events[i], pace ? "wrapped" : "saturated", w->counts[i],
-			       w->pace * w->seconds);
-			report_bug(d);
+			report(d, t->gpu, VERDICT_BUG, "width",
+			       "%s %s: it counted %llu of about %.0f", events[i],
+			       pace ? "wrapped" : "saturated", w->counts[i], w->pace * w->seconds);
 			return;
 		}
 		least = MIN(least, w->counts[i]);
@@ -100,8 +94,8 @@ static void width_judge(struct doctor *d, const struct trial *t, const struct wi
 
 void doctor_width(struct doctor *d)
 {
-	struct width *widths = xcalloc(d->n_gpus, sizeof(*widths));
-	struct trial *trials = trials_new(d, WIDTH_NAMES);
+	struct width *widths __free = xcalloc(d->n_gpus, sizeof(*widths));
+	struct trial *trials __cleanup(trials_free) = trials_new(d, WIDTH_NAMES);
 	double seconds = 0;
 
 	trials_run(d, trials, TRIAL_WAIT, WIDTH_PACE_MS);
@@ -120,7 +114,4 @@ void doctor_width(struct doctor *d)
 	for (unsigned int i = 0; i < d->n_gpus; i++)
 		if (width_can_judge(d, &trials[i], &widths[i]))
 			width_judge(d, &trials[i], &widths[i]);
-
-	trials_free(d, trials);
-	free(widths);
 }

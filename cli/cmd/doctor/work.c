@@ -4,9 +4,12 @@
  * and with FORCE_EN instead.  Runs of a real program differ, so only gross
  * differences between them count.
  */
-#include "parameter.h"
+#include <fcntl.h>
+
+#include "lib/file.h"
 #include "trial.h"
 
+#define PARAMETERS	"/sys/module/amdgpu_pmc/parameters/"
 #define WORK_WAIT_MS	1000
 
 #define WORK_NAMES	"GRBM_GUI_ACTIVE TCC_HIT[*] TCC_MISS[*] TCC_REQ[*] SQ_WAVES SQ_INSTS_VALU "\
@@ -23,6 +26,22 @@ static const struct l2_events {
 	const char *hits;
 	const char *misses;
 } tcc = { "TCC_REQ", "TCC_HIT", "TCC_MISS" }, gl2c = { "GL2C_REQ", "GL2C_HIT", "GL2C_MISS" };
+
+static bool parameter_is_on(const char *name)
+{
+	char text[4];
+
+	file_read(text, sizeof(text), PARAMETERS "%s", name);
+	return *text == 'Y';
+}
+
+/* False, in silence, without the right to. */
+static bool set_force_en(bool on)
+{
+	int fd __cleanup(close_fd) = open(PARAMETERS "force_en", O_WRONLY | O_CLOEXEC);
+
+	return on == parameter_is_on("force_en") || write(fd, on ? "Y" : "N", 1) > 0;
+}
 
 static bool far_below(__u64 a, __u64 b)
 {
@@ -52,14 +71,13 @@ static void check_hits(struct doctor *d, const struct trial *t)
 	}
 
 	trial_for_each(v, t, l2->requests) {
-		__u64 hits = trial_count(t, trial_find_at(t, l2->hits, v->xcc, 0, v->unit));
-		__u64 misses = trial_count(t, trial_find_at(t, l2->misses, v->xcc, 0, v->unit));
+		__u64 hits = trial_count_at(t, l2->hits, v->xcc, v->unit);
+		__u64 misses = trial_count_at(t, l2->misses, v->xcc, v->unit);
 
 		if (trial_near(hits + misses, trial_count(t, v)))
 			continue;
-		report(d, t->gpu, VERDICT_FAIL, "hits", "%s is %llu, with %llu hits and %llu misses",
+		report(d, t->gpu, VERDICT_BUG, "hits", "%s is %llu, with %llu hits and %llu misses",
 		       v->name, trial_count(t, v), hits, misses);
-		report_bug(d);
 		return;
 	}
 	report(d, t->gpu, VERDICT_OK, "hits",
@@ -97,7 +115,7 @@ static bool check_opt_in(struct doctor *d, const struct trial *plain, const stru
 	}
 
 	report(d, opted->gpu, VERDICT_OK, "opt-in", "SQ_WAVES counts under pmcctl hold");
-	if (parameter_get(PARAMETER_ALL_QUEUES) &&
+	if (parameter_is_on("all_queues") &&
 	    !far_below(trial_total(plain, "SQ_WAVES"), trial_total(opted, "SQ_WAVES")))
 		report(d, opted->gpu, VERDICT_SKIP, "gating", "the module opts every queue in");
 	else if (trial_usable(d, plain, "gating"))
@@ -106,10 +124,9 @@ static bool check_opt_in(struct doctor *d, const struct trial *plain, const stru
 }
 
 static void check_force_en(struct doctor *d, const struct trial *plain, const struct trial *opted,
-			   const struct trial *forced)
+			   const struct trial *forced, bool in_use)
 {
 	__u64 all = trial_total(opted, "SQ_WAVES");
-	bool in_use = parameter_get(PARAMETER_FORCE_EN);
 	__u64 seen;
 
 	if (!forced) {
@@ -135,78 +152,60 @@ static void check_force_en(struct doctor *d, const struct trial *plain, const st
 		report_cure(d, "load amdgpu_pmc without force_en, and use pmcctl hold");
 }
 
-/* The slots are given back, for the next. */
-static struct trial *measure(struct doctor *d, const char *names, enum trial_load load)
-{
-	struct trial *trials = trials_new(d, names);
-
-	trials_run(d, trials, load, WORK_WAIT_MS);
-	trials_stop(d, trials);
-	return trials;
-}
-
 static void check_traffic(struct doctor *d, const struct trial *t)
 {
-	if (!trial_usable(d, t, "work"))
-		return;
-	if (!saw_work(t)) {
+	if (saw_work(t))
+		check_hits(d, t);
+	else if (trial_usable(d, t, "work"))
 		report(d, t->gpu, VERDICT_SKIP, "work", "%s", d->command ?
 		       "the command did not use this GPU" : "the GPU is idle: give doctor a command");
-		return;
-	}
-	check_hits(d, t);
 }
 
-static void keep_for_comparison(struct doctor *d, const struct trial *trials)
+static void keep_for_comparison(struct doctor *d, struct trial *trials)
 {
 	d->compared_known = true;
-	for (const struct trial *t = trials; t < trials + d->n_gpus; t++) {
+	for_each_trial(t, trials) {
 		d->compared_known &= !t->trouble;
 		for (int i = 0; i < COMPARED_COUNT; i++)
-			d->compared[i] += trial_total(t, compared_names[i]);
+			d->compared[i] += trial_total(t, compared_names[i].ours);
 	}
 }
 
-/* @plain ran with force_en off if @can_force. */
-static void check_waves(struct doctor *d, const struct trial *plain, bool can_force)
+/* @plain ran with force_en off if @can_force.  Before that, it was on if @in_use. */
+static void check_waves(struct doctor *d, const struct trial *plain, bool can_force, bool in_use)
 {
-	struct trial *opted, *forced = NULL;
+	struct trial *opted __cleanup(trials_free) = NULL, *forced __cleanup(trials_free) = NULL;
 
 	/* The parameter applies when selects change, so each run has some that the last lacked. */
-	if (can_force && parameter_set(PARAMETER_FORCE_EN, 1)) {
-		forced = measure(d, "SQ_WAVES SQ_INSTS_SALU", TRIAL_COMMAND);
-		parameter_set(PARAMETER_FORCE_EN, 0);
+	if (can_force && set_force_en(true)) {
+		forced = trials_measure(d, "SQ_WAVES SQ_INSTS_SALU", TRIAL_COMMAND, WORK_WAIT_MS);
+		set_force_en(false);
 	}
-	opted = measure(d, WORK_NAMES, TRIAL_OPTED_IN);
-	parameter_restore(PARAMETER_FORCE_EN);
+	opted = trials_measure(d, WORK_NAMES, TRIAL_OPTED_IN, WORK_WAIT_MS);
 
 	for (unsigned int i = 0; i < d->n_gpus; i++) {
 		check_traffic(d, &opted[i]);
-		if (!saw_work(&opted[i]) || !has_gate(&opted[i]) ||
-		    !check_opt_in(d, &plain[i], &opted[i]))
-			continue;
-		check_force_en(d, &plain[i], &opted[i], forced ? &forced[i] : NULL);
+		if (saw_work(&opted[i]) && has_gate(&opted[i]) &&
+		    check_opt_in(d, &plain[i], &opted[i]))
+			check_force_en(d, &plain[i], &opted[i], forced ? &forced[i] : NULL, in_use);
 	}
 	keep_for_comparison(d, opted);
-
-	trials_free(d, forced);
-	trials_free(d, opted);
 }
 
 void doctor_work(struct doctor *d)
 {
-	bool can_force = d->command && parameter_set(PARAMETER_FORCE_EN, 0), gates = false;
-	struct trial *plain = measure(d, WORK_NAMES, TRIAL_COMMAND);
+	bool in_use = parameter_is_on("force_en"), gates = false;
+	bool can_force = d->command && set_force_en(false);
+	struct trial *plain __cleanup(trials_free) = trials_measure(d, WORK_NAMES, TRIAL_COMMAND,
+								    WORK_WAIT_MS);
 
-	for (unsigned int i = 0; i < d->n_gpus; i++)
-		gates |= has_gate(&plain[i]);
-
+	for_each_trial(t, plain)
+		gates |= has_gate(t);
 	if (d->command && gates)
-		check_waves(d, plain, can_force);
+		check_waves(d, plain, can_force, in_use);
 	else
-		for (unsigned int i = 0; i < d->n_gpus; i++)
-			check_traffic(d, &plain[i]);
-
-	parameter_restore(PARAMETER_FORCE_EN);
-	trials_free(d, plain);
+		for_each_trial(t, plain)
+			check_traffic(d, t);
+	if (can_force)
+		set_force_en(in_use);
 }

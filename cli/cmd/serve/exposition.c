@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <string.h>
-
 #include "exposition.h"
+#include "lib/number.h"
 
 #define METRIC_PREFIX		"amdgpu_pmc_"
 #define UTF8_REPLACEMENT	"\xef\xbf\xbd"
@@ -27,45 +26,35 @@ static void metric_put_text(FILE *file, const char *s, const char *escaped)
 	}
 }
 
-static struct metric *metric_new(struct metrics *page, const char *name, const char *help)
-{
-	struct metric *metric = pool_calloc(&page->pool, 1, sizeof(*metric));
-	const char *suffix = strrchr(name, '_') ?: "";
-
-	*POOL_PUSH(&page->pool, page->all, page->n) = metric;
-	text_begin(&metric->lines);
-	fprintf(metric->lines.file, "# HELP " METRIC_PREFIX "%s ", name);
-	metric_put_text(metric->lines.file, help, "\\\n");
-	fprintf(metric->lines.file, "\n# TYPE " METRIC_PREFIX "%s %s\n", name,
-		strcmp(suffix, "_total") ? "gauge" : "counter");
-	return metric;
-}
-
 struct metric *metric_begin(struct metrics *page, const char *name, const char *help)
 {
-	void **slot = map_slot(&page->by_name, name);
-	struct metric *metric = *slot ?: metric_new(page, name, help);
+	struct metric *metric = map_record(&page->by_name, sizeof(*metric), "%s", name);
 
-	*slot = metric;
+	if (!metric->lines.file) {
+		*PUSH(page->all, page->n) = metric;
+		text_begin(&metric->lines);
+		fprintf(metric->lines.file, "# HELP " METRIC_PREFIX "%s ", name);
+		metric_put_text(metric->lines.file, help, "\\\n");
+		fprintf(metric->lines.file, "\n# TYPE " METRIC_PREFIX "%s %s\n", name,
+			text_ends_with(name, "_total") ? "counter" : "gauge");
+	}
 	metric->labelled = false;
 	fprintf(metric->lines.file, METRIC_PREFIX "%s", name);
 	return metric;
 }
 
-void metric_label(struct metric *metric, const char *label, const char *value)
+struct metric *metric_label(struct metric *metric, const char *label, const char *value)
 {
 	fprintf(metric->lines.file, "%c%s=\"", metric->labelled ? ',' : '{', label);
 	metric_put_text(metric->lines.file, value, "\\\n\"");
 	putc('"', metric->lines.file);
 	metric->labelled = true;
+	return metric;
 }
 
-void metric_label_number(struct metric *metric, const char *label, unsigned int value)
+struct metric *metric_label_number(struct metric *metric, const char *label, unsigned int value)
 {
-	char text[sizeof("4294967295")];
-
-	snprintf(text, sizeof(text), "%u", value);
-	metric_label(metric, label, text);
+	return metric_label(metric, label, number_plain(number_integer(value)).text);
 }
 
 void metric_integer(struct metric *metric, __u64 value)
@@ -84,25 +73,18 @@ void metric_seconds(struct metric *metric, __u64 ns)
 		ns / 1000000000, ns % 1000000000);
 }
 
-char *metrics_end(struct metrics *page, size_t *size)
+char *metrics_end(struct metrics *page)
 {
-	char *text, *end;
+	struct text_stream whole;
 
-	*size = 0;
-	for (unsigned int i = 0; i < page->n; i++) {
-		text_end(&page->all[i]->lines);
-		*size += page->all[i]->lines.len;
+	text_begin(&whole);
+	for_each(metric, page->all, page->n) {
+		char *lines __free = text_end(&(*metric)->lines);
+
+		fputs(lines, whole.file);
 	}
-
-	text = xcalloc(*size + 1, 1);
-	end = text;
-	for (unsigned int i = 0; i < page->n; i++) {
-		end = mempcpy(end, page->all[i]->lines.text, page->all[i]->lines.len);
-		free(page->all[i]->lines.text);
-	}
-
 	map_free(&page->by_name);
-	pool_free(&page->pool);
+	free(page->all);
 	*page = (struct metrics){ };
-	return text;
+	return text_end(&whole);
 }

@@ -6,13 +6,11 @@
 #ifndef PMCCTL_SERVE_EXPOSITION_H
 #define PMCCTL_SERVE_EXPOSITION_H
 
-#include "lib/alloc.h"
 #include "lib/map.h"
 #include "lib/text.h"
 
 /* Start from { }. */
 struct metrics {
-	struct pool pool;
 	struct map by_name;
 	struct metric **all;
 	unsigned int n;
@@ -23,13 +21,14 @@ struct metrics {
  * else a gauge.  Give it labels, and end it with one value.
  */
 struct metric *metric_begin(struct metrics *page, const char *name, const char *help);
-void metric_label(struct metric *metric, const char *label, const char *value);
-void metric_label_number(struct metric *metric, const char *label, unsigned int value);
+/* These two return @metric. */
+struct metric *metric_label(struct metric *metric, const char *label, const char *value);
+struct metric *metric_label_number(struct metric *metric, const char *label, unsigned int value);
 void metric_integer(struct metric *metric, __u64 value);
 void metric_real(struct metric *metric, double value);
 void metric_seconds(struct metric *metric, __u64 ns);
 
 /* Gives the text, to be freed, and empties @page. */
-char *metrics_end(struct metrics *page, size_t *size);
+char *metrics_end(struct metrics *page);
 
 #endif /* PMCCTL_SERVE_EXPOSITION_H */

@@ -5,13 +5,11 @@
 #include <microhttpd.h>
 #include <netdb.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "http.h"
+#include "lib/alloc.h"
+#include "lib/file.h"
 
 #define HTTP_MAX_CLIENTS	32
 #define HTTP_REQUEST_BYTES	8192
@@ -152,11 +150,10 @@ static void http_track(void *data, struct MHD_Connection *connection, void **con
 static enum MHD_Result http_say(struct MHD_Connection *connection, unsigned int status,
 				const char *text)
 {
-	struct MHD_Response *response;
+	struct MHD_Response *response =
+		MHD_create_response_from_buffer(strlen(text), (void *)text, MHD_RESPMEM_PERSISTENT);
 	enum MHD_Result result;
 
-	response = MHD_create_response_from_buffer(strlen(text), (void *)text,
-						   MHD_RESPMEM_PERSISTENT);
 	if (!response)
 		return MHD_NO;
 	MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, HTTP_TEXT);
@@ -218,20 +215,15 @@ static int http_listen(struct http *http, const struct sockaddr_storage *address
 
 struct http *http_open(const struct sockaddr_storage *address)
 {
-	struct http *http = calloc(1, sizeof(*http));
-	int err;
+	struct http *http = xcalloc(1, sizeof(*http));
+	int err = http_listen(http, address);
 
-	if (!http)
-		return NULL;
 	pthread_mutex_init(&http->lock, NULL);
-
-	err = http_listen(http, address);
-	if (err) {
-		http_close(http);
-		errno = -err;
-		return NULL;
-	}
-	return http;
+	if (!err)
+		return http;
+	http_close(http);
+	errno = -err;
+	return NULL;
 }
 
 const char *http_address(const struct http *http)
@@ -292,15 +284,11 @@ void http_set_tls(struct http *http, struct tls *tls)
 	*tls = (struct tls){ };
 }
 
-int http_publish(struct http *http, char *page, size_t size)
+int http_publish(struct http *http, char *page)
 {
 	struct MHD_Response *old, *new;
 
-	new = MHD_create_response_from_buffer(size, page, MHD_RESPMEM_MUST_FREE);
-	if (!new) {
-		free(page);
-		return -ENOMEM;
-	}
+	new = xcheck(MHD_create_response_from_buffer(strlen(page), page, MHD_RESPMEM_MUST_FREE));
 	MHD_add_response_header(new, MHD_HTTP_HEADER_CONTENT_TYPE, HTTP_METRICS);
 
 	pthread_mutex_lock(&http->lock);
@@ -317,8 +305,7 @@ void http_close(struct http *http)
 {
 	http_stop(http);
 	tls_free(&http->tls);
-	if (http->fd >= 0)
-		close(http->fd);
+	close_fd(&http->fd);
 	if (http->page)
 		MHD_destroy_response(http->page);
 	pthread_mutex_destroy(&http->lock);

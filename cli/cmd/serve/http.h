@@ -6,7 +6,6 @@
 #ifndef PMCCTL_SERVE_HTTP_H
 #define PMCCTL_SERVE_HTTP_H
 
-#include <stddef.h>
 #include <sys/socket.h>
 
 #include "tls.h"
@@ -29,7 +28,7 @@ const char *http_address(const struct http *http);
 void http_set_tls(struct http *http, struct tls *tls);
 
 /* Replaces /metrics with page, which is from malloc() and is taken over.  0 or -errno. */
-int http_publish(struct http *http, char *page, size_t size);
+int http_publish(struct http *http, char *page);
 
 void http_close(struct http *http);
 

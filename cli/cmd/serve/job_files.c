@@ -6,11 +6,11 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "gpu/machine.h"
 #include "job_files.h"
 #include "lib/diag.h"
+#include "lib/file.h"
 #include "lib/text.h"
 
 #define UTF8_BOM	"\xef\xbb\xbf"
@@ -27,9 +27,8 @@ static void job_files_complain(struct jobs *jobs, const struct place *at, const 
 	const char *text = pool_printf(&jobs->pool, "%s%s: ignored: %s", at->file, line, problem);
 
 	jobs->errors++;
-	*map_slot(&jobs->said, text) = jobs;
 	/* diag_warn_at() stops after a screenful, and this is said only once. */
-	if (!map_get(&jobs->said_before, text))
+	if (map_add(&jobs->said, "%s", text) && !map_get(&jobs->said_before, text))
 		diag_warn("%s", text);
 }
 
@@ -49,18 +48,15 @@ static bool job_parse_gpu(struct job_gpu *gpu, char *text)
 /* These return NULL, or what is wrong. */
 static const char *job_parse_gpus(struct pool *pool, struct job *job, char *list)
 {
-	for (char *word; (word = strsep(&list, GPU_SEPARATORS));)
-		if (*word && !job_parse_gpu(POOL_PUSH(pool, job->gpus, job->n_gpus), word))
+	for_each_word(word, list, GPU_SEPARATORS)
+		if (!job_parse_gpu(POOL_PUSH(pool, job->gpus, job->n_gpus), word))
 			return "a GPU is a number or a PCI address, and may end in /PARTITION";
 	return NULL;
 }
 
 bool job_has_label(const struct job *job, const char *name)
 {
-	for (unsigned int i = 0; i < job->n_labels; i++)
-		if (!strcmp(name, job->labels[i].name))
-			return true;
-	return false;
+	return FIND(label, job->labels, job->n_labels, !strcmp(name, label->name));
 }
 
 static const char *job_add_label(struct job *job, const char *name, char *value)
@@ -68,9 +64,8 @@ static const char *job_add_label(struct job *job, const char *name, char *value)
 	if (!isalpha((unsigned char)*name) ||
 	    name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")])
 		return "a key is a letter and then letters, digits or _";
-	for (size_t i = 0; i < ARRAY_SIZE(reserved_labels); i++)
-		if (!strcmp(name, reserved_labels[i]))
-			return "that label is taken; choose another key";
+	if (text_is_among(name, reserved_labels))
+		return "that label is taken; choose another key";
 	if (job_has_label(job, name))
 		return "that key has been given already";
 	if (job->n_labels == JOB_MAX_LABELS)
@@ -88,12 +83,10 @@ static const char *job_parse_line(struct pool *pool, struct job *job, char *line
 
 	if (!*value || *value == '#')
 		return NULL;
-	key = text_trim(strsep(&value, "="));
+	key = text_lower(text_trim(strsep(&value, "=")));
 	if (!value)
 		return "expected KEY=VALUE";
 
-	for (char *c = key; *c; c++)
-		*c = tolower((unsigned char)*c);
 	if (!strcmp(key, "gpus"))
 		return job_parse_gpus(pool, job, value);
 	return job_add_label(job, key, text_trim(value));
@@ -101,9 +94,7 @@ static const char *job_parse_line(struct pool *pool, struct job *job, char *line
 
 static const char *job_parse(struct pool *pool, struct job *job, char *text, struct place *at)
 {
-	if (!strncmp(text, UTF8_BOM, strlen(UTF8_BOM)))
-		text += strlen(UTF8_BOM);
-
+	text_skip((const char **)&text, UTF8_BOM);
 	for (at->line = 1; text; at->line++) {
 		const char *problem = job_parse_line(pool, job, strsep(&text, "\n"));
 
@@ -117,7 +108,7 @@ static const char *job_parse(struct pool *pool, struct job *job, char *text, str
 /* A link could make us publish a file that its maker may not read, and a pipe could stall us. */
 static const char *job_load(const char *path, char text[JOB_MAX_BYTES + 1])
 {
-	int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	int fd __cleanup(close_fd) = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 	struct stat status;
 	ssize_t len = -1;
 
@@ -125,9 +116,6 @@ static const char *job_load(const char *path, char text[JOB_MAX_BYTES + 1])
 		return strerror(errno);
 	if (fd >= 0 && !fstat(fd, &status) && S_ISREG(status.st_mode))
 		len = read(fd, text, JOB_MAX_BYTES + 1);
-	if (fd >= 0)
-		close(fd);
-
 	if (len < 0)
 		return "it is not a regular file";
 	if (len > JOB_MAX_BYTES)
@@ -205,9 +193,6 @@ bool job_has(const struct job *job, int gpu, const char *address, unsigned int p
 	__u64 location = 0;
 
 	machine_parse_address(address, &location);
-	for (const struct job_gpu *g = job->gpus; g < job->gpus + job->n_gpus; g++)
-		if (g->id == (g->by_number ? (__u64)gpu : location) &&
-		    (g->partition < 0 || (unsigned int)g->partition == partition))
-			return true;
-	return false;
+	return FIND(g, job->gpus, job->n_gpus, g->id == (g->by_number ? (__u64)gpu : location) &&
+		    (g->partition < 0 || (unsigned int)g->partition == partition));
 }

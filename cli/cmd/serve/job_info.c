@@ -46,7 +46,7 @@ void job_info_read(struct job_info *info, const char *directory, const char *pod
 
 static const struct job *find_file(const struct jobs *files, const char *id)
 {
-	for (const struct job *job = files->all; job < files->all + files->n; job++)
+	for_each(job, files->all, files->n)
 		if (!strcmp(job->id, id))
 			return job;
 	return NULL;
@@ -56,7 +56,7 @@ static const struct job *find_file(const struct jobs *files, const char *id)
 static const struct owner *find_owner(const struct owners *owners, const struct site *site,
 				      const char *id)
 {
-	for (const struct owner *owner = owners->all; owner < owners->all + owners->n; owner++)
+	for_each(owner, owners->all, owners->n)
 		if (owner->kfd_id == site->kfd_id && !strcmp(owner->id, id))
 			return owner;
 	return NULL;
@@ -93,11 +93,11 @@ static void add_site(const struct job_info *info, const struct site *site, struc
 	const struct owners *owners = &info->owners;
 	const struct jobs *files = &info->files;
 
-	for (const struct owner *owner = owners->all; owner < owners->all + owners->n; owner++)
+	for_each(owner, owners->all, owners->n)
 		if (find_owner(owners, site, owner->id) == owner)
 			add_job(page, site, find_file(files, owner->id), owner);
 
-	for (const struct job *job = files->all; job < files->all + files->n; job++)
+	for_each(job, files->all, files->n)
 		if (job_has(job, site->gpu, site->address, site->partition) &&
 		    !find_owner(owners, site, job->id))
 			add_job(page, site, job, NULL);

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "http.h"
 #include "job_info.h"
@@ -56,14 +55,7 @@ static int open_http(struct server *server)
 
 static int read_machine(struct server *server, struct machine *machine)
 {
-	int err = -ENOENT;
-
-	/* Asking for a netlink family that is not there makes the kernel run modprobe. */
-	*machine = (struct machine){ };
-	if (!access("/sys/module/amdgpu_pmc", F_OK))
-		err = machine_read(machine);
-	if (err == -ENOENT)
-		machine_read_kfd(machine);
+	int err = machine_read_if_loaded(machine);
 
 	if (err == -ENOENT && err != server->module_error)
 		diag_warn("the amdgpu_pmc module is not loaded; until it is, only firmware's figures are served");
@@ -75,52 +67,34 @@ static int read_machine(struct server *server, struct machine *machine)
 
 static const struct gpu *find_gpu(const struct machine *machine, const char *address)
 {
-	for (unsigned int i = 0; i < machine->n_gpus; i++)
-		if (!strcmp(machine->gpus[i].address, address))
-			return &machine->gpus[i];
-	return NULL;
+	return FIND(gpu, machine->gpus, machine->n_gpus, !strcmp(gpu->address, address));
 }
 
 static struct monitor *find_monitor(const struct server *server, const char *address)
 {
-	for (unsigned int i = 0; i < server->n_monitors; i++)
-		if (!strcmp(server->monitors[i].gpu.address, address))
-			return &server->monitors[i];
-	return NULL;
-}
-
-static void adopt_gpu(struct server *server, const struct gpu *gpu)
-{
-	if (!find_monitor(server, gpu->address))
-		POOL_PUSH(&server->pool, server->monitors, server->n_monitors)->gpu = *gpu;
+	return FIND(m, server->monitors, server->n_monitors, !strcmp(m->gpu.address, address));
 }
 
 /* A choice is resolved once, when the module first answers.  Without one, any GPU may join. */
-static int adopt_gpus(struct server *server, const struct machine *machine)
+static int adopt_gpus(struct server *server, struct machine *machine)
 {
-	bool *chosen;
+	const struct choice *choice = &server->settings.choice;
 	int status;
 
 	if (server->closed_list || !machine->n_gpus)
 		return 0;
-
-	chosen = xcalloc(machine->n_gpus, sizeof(*chosen));
-	status = gpus_choose(machine, &server->settings.choice, chosen);
-	for (unsigned int i = 0; i < machine->n_gpus && !status; i++)
-		if (chosen[i])
-			adopt_gpu(server, &machine->gpus[i]);
-	server->closed_list = server->settings.choice.n_gpus || server->settings.choice.pid;
-	free(chosen);
+	server->closed_list = choice->n_gpus || choice->pid;
+	status = gpus_choose(machine, choice);
+	for_each_chosen(gpu, machine)
+		if (!status && !find_monitor(server, gpu->address))
+			POOL_PUSH(&server->pool, server->monitors, server->n_monitors)->gpu = *gpu;
 	return status;
 }
 
 /* On a mixed machine a spec may suit some GPUs.  One that suits none is a mistake. */
 static bool spec_suits_none(const struct server *server)
 {
-	for (unsigned int i = 0; i < server->n_monitors; i++)
-		if (!server->monitors[i].unplanned)
-			return false;
-	return server->n_monitors;
+	return server->n_monitors && !FIND(m, server->monitors, server->n_monitors, !m->unplanned);
 }
 
 /* Until the module has numbered the GPUs, --gpu can name one only by its address. */
@@ -147,7 +121,7 @@ static void add_firmware_and_jobs(struct server *server, const struct machine *m
 	job_info_read(&server->jobs, server->settings.jobs_directory, server->settings.pod_logs,
 		      machine, page);
 
-	for (struct firmware *f = sensors->all; f < sensors->all + sensors->n; f++) {
+	for_each(f, sensors->all, sensors->n) {
 		const struct gpu *gpu = find_gpu(machine, f->address);
 
 		if (!is_chosen(server, f->address))
@@ -160,8 +134,6 @@ static void add_firmware_and_jobs(struct server *server, const struct machine *m
 static int publish(struct server *server, const struct machine *machine)
 {
 	struct metrics page = { };
-	size_t size;
-	char *text;
 	int err;
 
 	page_add_exporter(&page, !server->module_error, !server->reload_failed);
@@ -170,8 +142,7 @@ static int publish(struct server *server, const struct machine *machine)
 			page_add_gpu(&page, &server->monitors[i]);
 	add_firmware_and_jobs(server, machine, &page);
 
-	text = metrics_end(&page, &size);
-	err = http_publish(server->http, text, size);
+	err = http_publish(server->http, metrics_end(&page));
 	if (err)
 		diag_error("cannot serve: %s", strerror(-err));
 	return err ? EXIT_FAILURE : 0;
@@ -179,21 +150,17 @@ static int publish(struct server *server, const struct machine *machine)
 
 static int sample(struct server *server)
 {
-	struct machine machine;
-	int status = 0;
+	struct machine machine __cleanup(machine_close) = { };
+	int status = read_machine(server, &machine) ? 0 : adopt_gpus(server, &machine);
 
-	if (!read_machine(server, &machine))
-		status = adopt_gpus(server, &machine);
-	for (struct monitor *m = server->monitors; m < server->monitors + server->n_monitors; m++)
+	for_each(m, server->monitors, server->n_monitors)
 		monitor_update(m, &server->settings.counting, &machine,
 			       find_gpu(&machine, m->gpu.address));
 
 	/* A reload never ends the exporter, even one whose spec had no GPU to be tried on. */
 	if (!status && !server->reloaded && spec_suits_none(server))
 		status = EXIT_USAGE;
-	status = status ?: publish(server, &machine);
-	machine_close(&machine);
-	return status;
+	return status ?: publish(server, &machine);
 }
 
 static bool spec_is_acceptable(const struct server *server, struct spec *spec)

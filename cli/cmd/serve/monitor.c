@@ -9,77 +9,61 @@
 #define LONGEST_WAIT_NS		2000000000ULL
 #define TURN_GAPS \
 	(AMDGPU_PMC_GAP_SLOTS | AMDGPU_PMC_GAP_REPROGRAM | AMDGPU_PMC_GAP_LOCK)
+#define GAP_BLIND		(1U << 30)
+#define GAP_ERROR		(1U << 31)
 
-static const struct {
-	const char *name;
-	__u32 gap;
-} reasons[REASON_COUNT] = {
-	[REASON_UNBOUND] = { "unbound", AMDGPU_PMC_GAP_UNBOUND },
-	[REASON_RESET] = { "reset", AMDGPU_PMC_GAP_RESET },
-	[REASON_SUSPEND] = { "suspend", AMDGPU_PMC_GAP_SUSPEND },
-	[REASON_PARTITION] = { "partition", AMDGPU_PMC_GAP_PARTITION },
-	[REASON_PAUSE] = { "pause", AMDGPU_PMC_GAP_PAUSE },
-	[REASON_FOREIGN] = { "foreign", AMDGPU_PMC_GAP_FOREIGN },
-	[REASON_LIMITER] = { "limiter", AMDGPU_PMC_GAP_LIMITER },
-	[REASON_POWER] = { "power", AMDGPU_PMC_GAP_POWER },
-	[REASON_FAULT] = { "fault", AMDGPU_PMC_GAP_FAULT },
-	[REASON_UNPROVEN] = { "unproven", AMDGPU_PMC_GAP_UNPROVEN },
-	[REASON_QUEUES] = { "queues", AMDGPU_PMC_GAP_QUEUES },
-	[REASON_SLOTS] = { "slots", AMDGPU_PMC_GAP_SLOTS },
-	[REASON_REPROGRAM] = { "reprogram", AMDGPU_PMC_GAP_REPROGRAM },
-	[REASON_LOCK] = { "lock", AMDGPU_PMC_GAP_LOCK },
-	[REASON_BLIND] = { "blind", 0 },
-	[REASON_ERROR] = { "error", 0 },
+const struct reason reasons[] = {
+	{ "unbound", AMDGPU_PMC_GAP_UNBOUND },
+	{ "reset", AMDGPU_PMC_GAP_RESET },
+	{ "suspend", AMDGPU_PMC_GAP_SUSPEND },
+	{ "partition", AMDGPU_PMC_GAP_PARTITION },
+	{ "pause", AMDGPU_PMC_GAP_PAUSE },
+	{ "foreign", AMDGPU_PMC_GAP_FOREIGN },
+	{ "limiter", AMDGPU_PMC_GAP_LIMITER },
+	{ "power", AMDGPU_PMC_GAP_POWER },
+	{ "fault", AMDGPU_PMC_GAP_FAULT },
+	{ "unproven", AMDGPU_PMC_GAP_UNPROVEN },
+	{ "queues", AMDGPU_PMC_GAP_QUEUES },
+	{ "slots", AMDGPU_PMC_GAP_SLOTS },
+	{ "reprogram", AMDGPU_PMC_GAP_REPROGRAM },
+	{ "lock", AMDGPU_PMC_GAP_LOCK },
+	{ "blind", GAP_BLIND },
+	{ "error", GAP_ERROR },
 };
 
-const char *reason_name(enum reason reason)
-{
-	return reasons[reason].name;
-}
-
-static enum reason reason_of(__u32 gaps)
-{
-	enum reason reason = 0;
-
-	while (reason < REASON_ERROR && !(gaps & reasons[reason].gap))
-		reason++;
-	return reason;
-}
-
 /* Every nanosecond since the first sample is either counted, or uncounted for one reason. */
-static void tally_account(struct tally *tally, __u64 until, __u64 covered, enum reason reason,
+static void tally_account(struct tally *tally, __u64 until, __u64 covered, __u32 gaps,
 			  bool in_turns)
 {
 	if (tally->accounted_until && until > tally->accounted_until + covered) {
 		__u64 lost = until - tally->accounted_until - covered;
 
-		tally->uncounted[reason] += lost;
+		tally->uncounted[FIND(r, reasons, REASON_COUNT, r->gap & (gaps | GAP_ERROR)) -
+				 reasons] += lost;
 		tally->missed += in_turns ? 0 : lost;
 	}
 	tally->counted += covered;
 	tally->accounted_until = MAX(until, tally->accounted_until);
 }
 
-static void tally_close(struct tally *tally, enum reason reason)
+static void tally_close(struct tally *tally, __u32 gap)
 {
 	group_close(tally->group);
 	tally->group = NULL;
-	tally->closed_for = reason;
+	tally->closed_for = gap;
 }
 
 static int tally_open(struct tally *tally, const struct gpu *gpu, struct netlink *netlink)
 {
-	struct plan_event *events = xcalloc(tally->of->n_series, sizeof(*events));
+	struct plan_event *events __free = xcalloc(tally->of->n_series, sizeof(*events));
 	int err;
 
 	for (unsigned int i = 0; i < tally->of->n_series; i++)
 		events[i] = tally->of->series[i].event;
 	err = group_open(&tally->group, gpu, events, tally->of->n_series,
 			 AMDGPU_PMC_CLASS_BACKGROUND) ?: group_sample(tally->group, netlink);
-	free(events);
-
 	if (err) {
-		tally_close(tally, err == -ENODEV ? REASON_UNBOUND : REASON_ERROR);
+		tally_close(tally, err == -ENODEV ? AMDGPU_PMC_GAP_UNBOUND : GAP_ERROR);
 		return err;
 	}
 	tally_account(tally, tally->group->latched, 0, tally->closed_for, false);
@@ -102,9 +86,7 @@ static bool tally_took_turns(const struct monitor *monitor, const struct tally *
 		return false;
 
 	/* All counters stop between turns.  A group that keeps its slots shows for how long. */
-	for (unsigned int i = 0; i < monitor->n_tallies; i++) {
-		const struct tally *t = &monitor->tallies[i];
-
+	for_each(t, monitor->tallies, monitor->n_tallies) {
 		if (!t->group || t->partition != tally->partition)
 			continue;
 		if (t->of->block == tally->of->block)
@@ -125,23 +107,14 @@ static void tally_add_reading(const struct monitor *monitor, struct tally *tally
 	for (unsigned int i = 0; i < group->reading.n && !blind; i++)
 		tally->of->series[i].count += group->reading.counts[i];
 	if (blind)
-		tally_account(tally, group->latched, 0, REASON_BLIND, false);
+		tally_account(tally, group->latched, 0, GAP_BLIND, false);
 	else
 		tally_account(tally, group->latched, group->reading.covered,
-			      reason_of(group->reading.marks.gaps),
-			      tally_took_turns(monitor, tally));
+			      group->reading.marks.gaps, tally_took_turns(monitor, tally));
 
 	/* Events do not follow a GPU that comes back in another shape. */
 	if (group->reading.marks.gaps & AMDGPU_PMC_GAP_UNBOUND)
-		tally_close(tally, REASON_UNBOUND);
-}
-
-static bool tally_has_moved(const struct tally *tally)
-{
-	for (unsigned int i = 0; i < tally->of->n_series; i++)
-		if (tally->of->series[i].count)
-			return true;
-	return false;
+		tally_close(tally, AMDGPU_PMC_GAP_UNBOUND);
 }
 
 static const char *tally_omission(const struct tally *tally, bool blind, int err)
@@ -154,7 +127,8 @@ static const char *tally_omission(const struct tally *tally, bool blind, int err
 		return "error";
 	if (blind)
 		return "blind";
-	if (tally->of->flags & PLAN_NEEDS_PACKET && !tally_has_moved(tally))
+	if (tally->of->flags & PLAN_NEEDS_PACKET &&
+	    !FIND(series, tally->of->series, tally->of->n_series, series->count))
 		return "needs_packet";
 	return NULL;
 }
@@ -270,7 +244,7 @@ static void tally_inherit(struct tally *tally, struct tally *old)
 	if (strcmp(of->name, old->of->name))
 		return;
 	if (!same_series && old->group)
-		tally_close(old, REASON_REPROGRAM);
+		tally_close(old, AMDGPU_PMC_GAP_REPROGRAM);
 	*tally = *old;
 	tally->of = of;
 	old->group = NULL;
@@ -286,7 +260,7 @@ void monitor_change_spec(struct monitor *monitor, struct spec *spec)
 	monitor->unplanned = false;
 	monitor_plan_tallies(monitor, spec);
 
-	for (struct tally *o = old.tallies; o < old.tallies + old.n_tallies; o++) {
+	for_each(o, old.tallies, old.n_tallies) {
 		for (unsigned int i = 0; i < monitor->n_tallies; i++)
 			if (monitor->tallies[i].partition == o->partition)
 				tally_inherit(&monitor->tallies[i], o);
@@ -299,10 +273,8 @@ void monitor_change_spec(struct monitor *monitor, struct spec *spec)
 static void monitor_follow_kfd(struct monitor *monitor, const struct machine *machine,
 			       const struct gpu *gpu)
 {
-	bool gated = false;
+	bool gated = FIND(t, monitor->tallies, monitor->n_tallies, t->of->flags & PLAN_GATED);
 
-	for (unsigned int i = 0; i < monitor->n_tallies; i++)
-		gated |= monitor->tallies[i].of->flags & PLAN_GATED;
 	for (unsigned int i = 0; i < monitor->n_partitions; i++) {
 		struct device now = describe_partition(machine, gpu, i);
 
@@ -325,10 +297,10 @@ static void monitor_sample(struct monitor *monitor, const struct monitor_options
 			   struct netlink *netlink)
 {
 	monitor_look(monitor);
-	for (struct tally *t = monitor->tallies; t < monitor->tallies + monitor->n_tallies; t++)
+	for_each(t, monitor->tallies, monitor->n_tallies)
 		if (t->group && group_sample(t->group, netlink))
-			tally_close(t, REASON_ERROR);
-	for (struct tally *t = monitor->tallies; t < monitor->tallies + monitor->n_tallies; t++)
+			tally_close(t, GAP_ERROR);
+	for_each(t, monitor->tallies, monitor->n_tallies)
 		if (t->group)
 			tally_add_reading(monitor, t, monitor_is_blind(monitor, options, t));
 }
@@ -354,7 +326,7 @@ static void monitor_open(struct monitor *monitor, const struct monitor_options *
 	unsigned int n_events = 0;
 	int last = 0;
 
-	for (struct tally *t = monitor->tallies; t < monitor->tallies + monitor->n_tallies; t++) {
+	for_each(t, monitor->tallies, monitor->n_tallies) {
 		int err = 0;
 
 		if (!t->group && !(t->of->flags & PLAN_LEVEL))
@@ -374,9 +346,9 @@ static void monitor_open(struct monitor *monitor, const struct monitor_options *
 
 static void monitor_suspend(struct monitor *monitor)
 {
-	for (struct tally *t = monitor->tallies; t < monitor->tallies + monitor->n_tallies; t++) {
-		tally_close(t, REASON_UNBOUND);
-		tally_account(t, clock_now(), 0, REASON_UNBOUND, false);
+	for_each(t, monitor->tallies, monitor->n_tallies) {
+		tally_close(t, AMDGPU_PMC_GAP_UNBOUND);
+		tally_account(t, clock_now(), 0, AMDGPU_PMC_GAP_UNBOUND, false);
 	}
 	monitor_drop_coverage(monitor);
 }

@@ -11,27 +11,11 @@
 #include "series.h"
 
 /* Why time went uncounted.  Of several that hold in one interval, the first is named. */
-enum reason {
-	REASON_UNBOUND,
-	REASON_RESET,
-	REASON_SUSPEND,
-	REASON_PARTITION,
-	REASON_PAUSE,
-	REASON_FOREIGN,
-	REASON_LIMITER,
-	REASON_POWER,
-	REASON_FAULT,
-	REASON_UNPROVEN,
-	REASON_QUEUES,
-	REASON_SLOTS,
-	REASON_REPROGRAM,
-	REASON_LOCK,
-	REASON_BLIND,
-	REASON_ERROR,
-	REASON_COUNT,
-};
-
-const char *reason_name(enum reason reason);
+#define REASON_COUNT	16
+extern const struct reason {
+	const char *name;
+	__u32 gap;			/* AMDGPU_PMC_GAP_*, or one of the exporter's own */
+} reasons[REASON_COUNT];
 
 /* A group of series, and its time in nanoseconds. */
 struct tally {
@@ -43,7 +27,7 @@ struct tally {
 
 	/* Private. */
 	struct group *group;		/* NULL while it is closed */
-	enum reason closed_for;
+	__u32 closed_for;		/* a gap */
 	__u64 accounted_until;
 	__u64 last_turn;		/* when it was opened, or last found counting */
 };

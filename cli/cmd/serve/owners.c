@@ -3,14 +3,10 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "gpu/kfd.h"
 #include "lib/map.h"
 #include "owners.h"
-
-/* PROC_PID_INIT_INO of the kernel's proc_ns.h */
-#define INITIAL_PID_NAMESPACE	0xeffffffcU
 
 struct search {
 	struct owners *owners;
@@ -35,22 +31,17 @@ static bool read_cgroups(struct search *search, pid_t pid, struct cgroup_owner *
 	return *cgroup->slurm_job || *cgroup->pod_uid;
 }
 
-static void add_queue(void *data, const struct kfd_queue *queue)
+static void add_queue(struct search *search, const struct kfd_queue *queue)
 {
-	struct search *search = data;
 	struct owners *owners = search->owners;
-	void **seen = map_slot(&search->seen,
-			       pool_printf(&owners->pool, "%d %u", queue->pid, queue->kfd_id));
 	struct owner new = { .kfd_id = queue->kfd_id };
 	unsigned int others = 0;
 
-	if (*seen)
-		return;
-	*seen = search;
-	if (!read_cgroups(search, queue->pid, &new.cgroup))
+	if (!map_add(&search->seen, "%d %u", queue->pid, queue->kfd_id) ||
+	    !read_cgroups(search, queue->pid, &new.cgroup))
 		return;
 
-	for (const struct owner *o = owners->all; o < owners->all + owners->n; o++) {
+	for_each(o, owners->all, owners->n) {
 		if (o->kfd_id != new.kfd_id)
 			continue;
 		if (!memcmp(&o->cgroup, &new.cgroup, sizeof(o->cgroup)))
@@ -77,7 +68,7 @@ static void name_pods(struct owners *owners, const char *pod_logs)
 
 		if (!uid || !*uid)
 			continue;
-		for (struct owner *o = owners->all; o < owners->all + owners->n; o++) {
+		for_each(o, owners->all, owners->n) {
 			if (!strcmp(o->cgroup.pod_uid, uid)) {
 				o->namespace = pool_strdup(&owners->pool, namespace);
 				o->pod = pool_strdup(&owners->pool, pod);
@@ -89,22 +80,20 @@ static void name_pods(struct owners *owners, const char *pod_logs)
 
 void owners_read(struct owners *owners, const char *pod_logs)
 {
-	struct search search = { .owners = owners };
-	struct stat namespace;
-	int err;
-
-	/* In any other namespace, KFD's pids would name the wrong processes. */
-	search.pids_are_ours = !stat("/proc/self/ns/pid", &namespace) &&
-			       namespace.st_ino == INITIAL_PID_NAMESPACE;
+	struct search search = { .owners = owners, .pids_are_ours = kfd_pids_are_ours() };
+	struct kfd_queue *queues __free = NULL;
+	unsigned int n;
+	int err = kfd_list_queues(&queues, &n);
 
 	owners_free(owners);
-	err = kfd_each_queue(add_queue, &search);
+	for_each(queue, queues, n)
+		add_queue(&search, queue);
 	owners->hidden += err && err != -ENOENT;
 	map_free(&search.seen);
 	if (owners->n)
 		name_pods(owners, pod_logs);
 
-	for (struct owner *o = owners->all; o < owners->all + owners->n; o++) {
+	for_each(o, owners->all, owners->n) {
 		if (*o->cgroup.slurm_job)
 			o->id = o->cgroup.slurm_job;
 		else if (o->pod)

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <string.h>
 #include <time.h>
 
 #include "page.h"
@@ -33,18 +32,15 @@ static struct metric *page_begin(const struct scope *scope, const char *name, co
 	metric_label(metric, "pci_address", scope->address);
 	if (scope->partition >= 0)
 		metric_label_number(metric, "partition", scope->partition);
-	if (scope->group)
-		metric_label(metric, "group", scope->group);
-	return metric;
+	return scope->group ? metric_label(metric, "group", scope->group) : metric;
 }
 
 static void page_add_omission(const struct scope *scope, const char *reason)
 {
-	struct metric *metric;
+	struct metric *metric = page_begin(scope, "group_omitted",
+					   "Why a group's series are left out.");
 
-	metric = page_begin(scope, "group_omitted", "Why a group's series are left out.");
-	metric_label(metric, "reason", reason);
-	metric_integer(metric, 1);
+	metric_integer(metric_label(metric, "reason", reason), 1);
 }
 
 static void page_add_tally(struct scope scope, const struct tally *tally)
@@ -55,13 +51,13 @@ static void page_add_tally(struct scope scope, const struct tally *tally)
 	scope.partition = tally->partition;
 	scope.group = of->name;
 
-	for (enum reason reason = 0; reason < REASON_COUNT; reason++) {
+	for (unsigned int reason = 0; reason < REASON_COUNT; reason++) {
 		if (!tally->uncounted[reason])
 			continue;
 		metric = page_begin(&scope, "uncounted_seconds_total",
 				    "Time that a group's counts do not cover.");
-		metric_label(metric, "reason", reason_name(reason));
-		metric_seconds(metric, tally->uncounted[reason]);
+		metric_seconds(metric_label(metric, "reason", reasons[reason].name),
+			       tally->uncounted[reason]);
 	}
 
 	metric = page_begin(&scope, "missed_seconds_total",
@@ -76,22 +72,12 @@ static void page_add_tally(struct scope scope, const struct tally *tally)
 	metric = page_begin(&scope, "counted_seconds_total", "Time that a group's counts cover.");
 	metric_seconds(metric, tally->counted);
 
-	for (const struct series *s = of->series; s < of->series + of->n_series; s++) {
+	for_each(s, of->series, of->n_series) {
 		metric = page_begin(&scope, s->name, s->help);
 		if (s->label)
 			metric_label_number(metric, s->label, s->index);
 		metric_integer(metric, s->count);
 	}
-}
-
-static __u64 page_constant(const struct target *target, const char *name)
-{
-	struct target_constant constant;
-
-	for (unsigned int i = 0; target_constant(target, i, &constant); i++)
-		if (!strcmp(constant.name, name))
-			return constant.value;
-	return 0;
 }
 
 static void page_add_partition(struct scope scope, const struct monitor *monitor,
@@ -102,7 +88,7 @@ static void page_add_partition(struct scope scope, const struct monitor *monitor
 	scope.partition = partition;
 	metric_integer(page_begin(&scope, "xccs", "XCCs of a partition."), target->n_xccs);
 	metric_integer(page_begin(&scope, "compute_units", "Active CUs of a partition."),
-		       page_constant(target, "CU_NUM"));
+		       target_cus(target));
 }
 
 void page_add_gpu(struct metrics *page, const struct monitor *monitor)
@@ -113,13 +99,11 @@ void page_add_gpu(struct metrics *page, const struct monitor *monitor)
 
 	metric = page_begin(&scope, "gpu_info", "A GPU's number in perf, and its architecture.");
 	metric_label_number(metric, "gpu", gpu->number);
-	metric_label(metric, "arch", gpu->arch);
-	metric_integer(metric, 1);
+	metric_integer(metric_label(metric, "arch", gpu->arch), 1);
 
 	for (unsigned int state = 0; state < ARRAY_SIZE(states); state++) {
 		metric = page_begin(&scope, "gpu_state", "1 for the state that a GPU is in.");
-		metric_label(metric, "state", states[state]);
-		metric_integer(metric, gpu->state == state);
+		metric_integer(metric_label(metric, "state", states[state]), gpu->state == state);
 	}
 	metric = page_begin(&scope, "all_queues", "Whether per-wave counters see every queue.");
 	metric_integer(metric, !!(gpu->features & AMDGPU_PMC_FEATURE_ALL_QUEUES));
@@ -138,8 +122,7 @@ void page_add_exporter(struct metrics *page, bool module_loaded, bool reload_suc
 	struct timespec now;
 
 	metric = metric_begin(page, "build_info", "The exporter's version.");
-	metric_label(metric, "version", PMCCTL_VERSION);
-	metric_integer(metric, 1);
+	metric_integer(metric_label(metric, "version", PMCCTL_VERSION), 1);
 
 	metric = metric_begin(page, "module_loaded", "Whether amdgpu_pmc answers.");
 	metric_integer(metric, module_loaded);

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
-#include <string.h>
-
+#include "lib/text.h"
 #include "plan/formula.h"
 #include "series.h"
 
@@ -47,7 +45,7 @@ static unsigned int pairs_of_value(struct pairs *pairs, const struct plan_pass *
 {
 	unsigned int mask = 0;
 
-	for (const struct formula_op *op = value->ops; op < value->ops + value->n_ops; op++) {
+	for_each(op, value->ops, value->n_ops) {
 		if (op->code == OP_FOLD && op->fold->n &&
 		    pass->events[op->fold->events[0]].block->id == block)
 			mask |= 1 << pairs_find(pairs, &pass->events[op->fold->events[0]]);
@@ -71,7 +69,7 @@ static unsigned int series_pair(const struct builder *b, const struct plan_event
 	    b->plan->target.blocks[block].slots != PAIRED_SLOTS)
 		return 0;
 
-	for (const struct plan_value *v = pass->values; v < pass->values + pass->n_values; v++) {
+	for_each(v, pass->values, pass->n_values) {
 		unsigned int mask = pairs_of_value(&pairs, pass, v, block);
 
 		if (mask & (mask - 1))
@@ -125,23 +123,18 @@ static void series_name(char *name, size_t size, const struct plan_event *event,
 		snprintf(stages, sizeof(stages), "_stage%u", stage);
 	snprintf(name, size, "%s%s%s%s%s_total", event->desc ? event->desc->name : raw,
 		 accums[PLAN_FIELD(ACCUM, event->config)], stages, label ? "_by_" : "", label ?: "");
-	for (; *name; name++)
-		*name = tolower((unsigned char)*name);
+	text_lower(name);
 }
 
 static void series_add(struct builder *b, const struct plan_event *event, const char *label,
 		       unsigned int index)
 {
-	char name[SPEC_MAX_NAME + 64], key[sizeof(name) + 16];
+	char name[SPEC_MAX_NAME + 64];
 	struct series_group *group;
-	void **seen;
 
 	series_name(name, sizeof(name), event, label);
-	snprintf(key, sizeof(key), "%s %u", name, index);
-	seen = map_slot(&b->seen, key);
-	if (*seen)
+	if (!map_add(&b->seen, "%s %u", name, index))
 		return;
-	*seen = b;
 
 	group = series_group_for(b, event);
 	*POOL_PUSH(b->pool, group->series, group->n_series) = (struct series){
@@ -168,12 +161,10 @@ static void series_add_total(struct builder *b, const struct plan_event *event)
 /* A plan also opens instances for formulas such as max(), which nobody asked to see. */
 static bool series_is_indexed(const struct plan_pass *pass, const struct plan_event *event)
 {
-	for (const struct plan_value *v = pass->values; v < pass->values + pass->n_values; v++)
-		if ((v->kind == PLAN_VALUE_INSTANCE || v->kind == PLAN_VALUE_UNIT) &&
+	return FIND(v, pass->values, pass->n_values,
+		    (v->kind == PLAN_VALUE_INSTANCE || v->kind == PLAN_VALUE_UNIT) &&
 		    v->block == event->block && v->desc == event->desc &&
-		    v->accum == PLAN_FIELD(ACCUM, event->config))
-			return true;
-	return false;
+		    v->accum == PLAN_FIELD(ACCUM, event->config));
 }
 
 struct series_group *series_groups(struct pool *pool, const struct plan *plan, unsigned int *n)
@@ -183,8 +174,7 @@ struct series_group *series_groups(struct pool *pool, const struct plan *plan, u
 	for (; b.pass < plan->n_passes; b.pass++) {
 		const struct plan_pass *pass = &plan->passes[b.pass];
 
-		for (unsigned int i = 0; i < pass->n_events; i++) {
-			const struct plan_event *event = &pass->events[i];
+		for_each(event, pass->events, pass->n_events) {
 			unsigned int units = PLAN_FIELD(UNIT_MASK, event->config2);
 
 			series_add_total(&b, event);

@@ -12,7 +12,6 @@ struct settings {
 	struct choice choice;
 	const char *listen, *jobs_directory, *pod_logs;
 	__u64 interval_ms;
-	const char *tls_paths[TLS_PARTS];
 	struct tls tls;
 };
 
