@@ -163,13 +163,14 @@ static bool found(const struct pmc_hw *hw, u32 feature)
 static u32 test_clock(struct pmc_hw *hw, struct test *test, bool first)
 {
 	bool is_l2 = test->trial.block->desc->scope == PMC_SCOPE_CHANNEL;
+	bool vital = first || is_l2;	/* if its clock fails, the whole GPU does */
 	u32 gap = run_trial(hw, test, pmc_trial_clock);
 
 	/* Unless the GPU has only just woken, every read would show the latch before. */
 	if (!gap && test->trial.behind) {
 		gap = run_trial(hw, test, pmc_trial_clock);
 		if (!gap && !test->trial.passed) {
-			fail(hw, test, is_l2 || first, "shows a latch too late");
+			fail(hw, test, vital, "shows a latch too late");
 			return 0;
 		}
 	}
@@ -189,7 +190,7 @@ static u32 test_clock(struct pmc_hw *hw, struct test *test, bool first)
 	if (first && !hw->access.batches)
 		change_features(hw, AMDGPU_PMC_FEATURE_COUNTS, 0);
 	else
-		fail(hw, test, first || is_l2,
+		fail(hw, test, vital,
 		     first ? "does not count" : "does not count, or not by instance");
 	return 0;
 }
