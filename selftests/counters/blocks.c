@@ -227,21 +227,11 @@ TEST_F(tahiti, mc_selectors_split_across_two_registers)
 
 TEST_F(tahiti, mc_totals_pass_32_bits)
 {
-	const uint64_t step = (1 << 30) + 1;
 	struct client *c = client_new(&rig, 0);
-	unsigned int exact = 0;
 
 	ASSERT_EQ(0, client_add(c, ONE("MC", 3, 7)));
 	ASSERT_TRUE(start_and_count(c));
-	for (int tries = 0; exact < 9 && tries < 1000; tries++) {
-		board_add(rig.board, "MC", 3, 7, step);
-		ASSERT_EQ(0, client_read(c));
-		if (c->lost)
-			continue;
-		EXPECT_EQ(step, c->rise[0]);
-		exact++;
-	}
-	EXPECT_LE(9 * step, c->group.value[0]);
+	EXPECT_TRUE(client_passes_32_bits(c));
 }
 
 TEST_F(tahiti, clock_leaves_the_other_counters_alone)

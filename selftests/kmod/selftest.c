@@ -174,16 +174,21 @@ TEST_F(selftest, steering_is_tested_even_if_selects_do_not_read_back)
 	EXPECT_EQ(-EREMOTEIO, try_open("TA"));
 }
 
+/* The self-test can refuse TCA, which has a clock.  SPI has none, so its events open. */
+static bool work_with_dead_spi(struct client *c)
+{
+	board_set(rig.board, "minor_blocks", 0);
+	if (try_open("TCA") != -EREMOTEIO || client_add_sums(c, "SPI", 0, 6) || client_start(c))
+		return false;
+	board_work(rig.board, UNITS);
+	return !client_read(c);
+}
+
 TEST_F(selftest, a_slot_that_has_never_counted_gives_no_unmarked_zero)
 {
 	struct client *c = client_new(&rig, CLIENT_ON_REQUEST);
 
-	board_set(rig.board, "minor_blocks", 0);
-	EXPECT_EQ(-EREMOTEIO, try_open("TCA"));
-	ASSERT_EQ(0, client_add_sums(c, "SPI", 0, 6));
-	ASSERT_EQ(0, client_start(c));
-	board_work(rig.board, UNITS);
-	ASSERT_EQ(0, client_read(c));
+	ASSERT_TRUE(work_with_dead_spi(c));
 	EXPECT_EQ(0, c->covered);
 	EXPECT_GAP(c, UNPROVEN);
 
@@ -196,12 +201,7 @@ TEST_F(selftest, a_leader_shows_the_gap_of_an_unproven_member)
 {
 	struct client *c = client_new(&rig, 0);
 
-	board_set(rig.board, "minor_blocks", 0);
-	EXPECT_EQ(-EREMOTEIO, try_open("TCA"));
-	ASSERT_EQ(0, client_add_sums(c, "SPI", 0, 6));
-	ASSERT_EQ(0, client_start(c));
-	board_work(rig.board, UNITS);
-	ASSERT_EQ(0, client_read(c));
+	ASSERT_TRUE(work_with_dead_spi(c));
 	EXPECT_LT(0, c->lost);
 
 	board_set(rig.board, "minor_blocks", 1);

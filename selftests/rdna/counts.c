@@ -141,21 +141,11 @@ PART(sq, navi48, "navi48");
 
 TEST_F(sq, totals_pass_32_bits)
 {
-	const uint64_t step = (1 << 30) + 1;
 	struct client *c = client_new(&rig, 0);
-	unsigned int exact = 0;
 
 	ASSERT_EQ(0, client_add(c, ONE("SQ", SQ_WAVES, 1)));
 	ASSERT_TRUE(start_and_count(c));
-	for (int tries = 0; exact < 9 && tries < 1000; tries++) {
-		board_add(rig.board, "SQ", SQ_WAVES, 1, step);
-		ASSERT_EQ(0, client_read(c));
-		if (c->lost)
-			continue;
-		EXPECT_EQ(step, c->rise[0]);
-		exact++;
-	}
-	EXPECT_LE(9 * step, c->group.value[0]);
+	EXPECT_TRUE(client_passes_32_bits(c));
 }
 
 /* 6 million units are 50 billion cycles, in which each WGP's count wraps more than once. */

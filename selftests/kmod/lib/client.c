@@ -289,6 +289,25 @@ bool client_stalls(struct client *c)
 	return client_rose(c, 0) && !c->covered && c->lost > 0;
 }
 
+bool client_passes_32_bits(struct client *c)
+{
+	const struct board_event *event = c->event;
+	const uint64_t step = (1 << 30) + 1;
+	unsigned int exact = 0;
+
+	for (int tries = 0; exact < 9 && tries < 1000; tries++) {
+		board_add(c->rig->board, event->block, event->selector, event->inst, step);
+		if (client_read(c))
+			return false;
+		if (!c->lost && c->rise[0] != step) {
+			fprintf(stderr, "# it rose by %" PRIu64 "\n", c->rise[0]);
+			return false;
+		}
+		exact += !c->lost;
+	}
+	return c->group.value[0] >= 9 * step;
+}
+
 /* The module may have no evidence that a counter runs until it has counted something. */
 static bool is_covered_or_works(struct client *c)
 {

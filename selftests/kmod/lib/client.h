@@ -88,5 +88,7 @@ bool client_stalls(struct client *c);
 /* Wait for an interval that is wholly covered, or wholly lost; then check as above. */
 bool client_wait_counts(struct client *c);
 bool client_wait_stalls(struct client *c);
+/* Takes its one event, an instance, past 2^33.  True if every read without a gap was exact. */
+bool client_passes_32_bits(struct client *c);
 
 #endif
