@@ -27,8 +27,10 @@ struct process {
 	__u64 left;				/* when a connection of its last ended */
 	struct {
 		bool unchosen;			/* some dispatch needs no turn */
-		unsigned int chores;		/* under way; see hook/chores.h */
-		__u64 chore_ended;
+		struct chores {
+			unsigned int under_way;
+			__u64 ended;
+		} chores, copies;		/* see hook/chores.h and hook/copies.h */
 	} on[];					/* by device */
 };
 
@@ -268,19 +270,27 @@ static pid_t find_unchosen(const struct dispatches *all, unsigned int device, pi
 	return 0;
 }
 
-static pid_t find_chore(const struct dispatches *all, unsigned int device)
+/* A process that died in a chore never said that it had ended. */
+static bool ran_in_turn(const struct chores *chores, const struct process *process,
+			const struct turn *turn)
+{
+	return (chores->under_way && lived_in_turn(process, turn)) || chores->ended >= turn->began;
+}
+
+/* The process whose chore or copy may have run beside the dispatch of @row, or 0. */
+static pid_t find_chore(const struct dispatches *all, unsigned int device, const struct row *row)
 {
 	const struct turn *turn = turn_of(all, device);
 
 	for (unsigned int i = 0; i < all->n_processes; i++) {
 		const struct process *process = all->processes[i];
+		pid_t pid = process->server->pid;
 
-		/* A process that died in a chore never said that it had ended. */
-		if ((process->on[device].chores && lived_in_turn(process, turn)) ||
-		    process->on[device].chore_ended >= turn->began)
-			return process->server->pid;
+		if (ran_in_turn(&process->on[device].chores, process, turn) ||
+		    (pid != row->pid && ran_in_turn(&process->on[device].copies, process, turn)))
+			return pid;
 	}
-	return 0;
+	return row->dispatch->flags & HOOK_DISPATCH_COPIES ? row->pid : 0;
 }
 
 static void mark_row(const struct dispatches *all, unsigned int device, struct row *row)
@@ -288,7 +298,7 @@ static void mark_row(const struct dispatches *all, unsigned int device, struct r
 	struct marks *marks = &row->reading.marks;
 	struct marks chore = { .flags = MARK_SHARED_PROCESS, .strangers.n = 1 };
 
-	chore.strangers.first = find_chore(all, device);
+	chore.strangers.first = find_chore(all, device, row);
 	if (chore.strangers.first)
 		marks_add(marks, &chore);
 	if (row->dispatch->flags & HOOK_DISPATCH_OVERLAPPED)
@@ -371,13 +381,16 @@ static void handle_chore(struct dispatches *all, struct server_client *client,
 	int device = find_device(all, &request->dispatch);
 
 	for (int i = 0; i < (int)all->meters->n; i++) {
+		struct chores *chores = request->dispatch.flags & HOOK_DISPATCH_COPIES ?
+					&process->on[i].copies : &process->on[i].chores;
+
 		if (i != device && !(request->dispatch.flags & HOOK_DISPATCH_ANYWHERE))
 			continue;
 		if (request->type == HOOK_CHORE_BEGIN) {
-			process->on[i].chores++;
-		} else if (process->on[i].chores) {
-			process->on[i].chores--;
-			process->on[i].chore_ended = clock_now();
+			chores->under_way++;
+		} else if (chores->under_way) {
+			chores->under_way--;
+			chores->ended = clock_now();
 		}
 	}
 	server_reply(client, 0);

@@ -51,9 +51,7 @@ static int register_theirs(rocr_notifier notifier, void *data)
 
 static int allow_for_runtime(uint64_t agent, void *data)
 {
-	uint32_t device;
-
-	if (!rocr.agent_get_info(agent, ROCR_AGENT_DEVICE, &device) && device == ROCR_DEVICE_GPU)
+	if (runtime_is_gpu(agent))
 		add(RUNTIME_QUEUES);
 	return ROCR_OK;
 }

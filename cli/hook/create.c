@@ -17,10 +17,7 @@ static bool intercepts;
 
 static bool is_ours(uint64_t agent)
 {
-	uint32_t device;
-
-	return link_is_up() && !rocr.agent_get_info(agent, ROCR_AGENT_DEVICE, &device) &&
-	       device == ROCR_DEVICE_GPU;
+	return link_is_up() && runtime_is_gpu(agent);
 }
 
 static void opt_in(uint64_t agent, struct rocr_queue *queue)

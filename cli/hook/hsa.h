@@ -154,6 +154,13 @@ typedef void (*rocr_notifier)(const struct rocr_queue *queue, uint64_t agent, vo
 	uint64_t agent, uint32_t size, uint32_t type, void *callback, void *data, \
 	uint32_t scratch, uint32_t lds, struct rocr_queue **queue
 
+#define ROCR_COPY_PARAMETERS \
+	void *to, uint64_t to_agent, const void *from, uint64_t from_agent, size_t size, \
+	uint32_t n, const uint64_t *waits_for, uint64_t done
+#define ROCR_ENGINE_COPY_PARAMETERS	ROCR_COPY_PARAMETERS, uint32_t engine, bool force_sdma
+
+typedef int rocr_engine_copy(ROCR_ENGINE_COPY_PARAMETERS);
+
 /* X(slot, name less "hsa_", result, parameters).  These have not moved since ROCm 5.0. */
 #define ROCR_CORE_FUNCTIONS(X) \
 	X(5, iterate_agents, int, (int (*each)(uint64_t, void *), void *data)); \
@@ -185,7 +192,10 @@ typedef void (*rocr_notifier)(const struct rocr_queue *queue, uint64_t agent, vo
 	X(98, system_get_major_extension_table, int, (uint16_t extension, uint16_t major, \
 						      size_t size, void *table))
 
-/* The same for "hsa_amd_", as of ROCm 5.6, which put two new slots in the middle. */
+/*
+ * The same for "hsa_amd_", as of ROCm 5.6, which put two new slots in the middle.  The first
+ * of those is hsa_amd_memory_async_copy_on_engine().
+ */
 #define ROCR_EXT_INSERTED_AT	16
 #define ROCR_EXT_INSERTED	2
 #define ROCR_EXT_FUNCTIONS(X) \
@@ -198,6 +208,7 @@ typedef void (*rocr_notifier)(const struct rocr_queue *queue, uint64_t agent, vo
 						void *data)); \
 	X(13, memory_pool_allocate, int, (uint64_t pool, size_t size, uint32_t flags, void **ptr)); \
 	X(14, memory_pool_free, int, (void *ptr)); \
+	X(15, memory_async_copy, int, (ROCR_COPY_PARAMETERS)); \
 	X(19, agents_allow_access, int, (uint32_t n, const uint64_t *agents, \
 					 const uint32_t *flags, const void *ptr)); \
 	X(24, memory_fill, int, (void *to, uint32_t value, size_t words)); \

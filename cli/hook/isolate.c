@@ -5,6 +5,7 @@
  */
 #include <unistd.h>
 
+#include "copies.h"
 #include "queue.h"
 #include "runtime.h"
 #include "times.h"
@@ -75,7 +76,7 @@ static bool follows_last(const struct gpu *gpu, const struct hook_dispatch *disp
 
 	return dispatch->queue == last->queue && dispatch->queue_index == last->queue_index + 1 &&
 	       dispatch->submitted < last->completed && started == gpu->started &&
-	       !(last->flags & HOOK_DISPATCH_OVERLAPPED);
+	       !(last->flags & (HOOK_DISPATCH_OVERLAPPED | HOOK_DISPATCH_COPIES));
 }
 
 static void count_dispatch(struct queue *queue, struct hook_dispatch *dispatch)
@@ -89,7 +90,7 @@ static void count_dispatch(struct queue *queue, struct hook_dispatch *dispatch)
 	rocr.signal_store_screlease(gpu->gate, 1);
 	if (drain(gpu, &before))
 		dispatch->flags |= HOOK_DISPATCH_OVERLAPPED;
-	if (follows_last(gpu, dispatch, before))
+	if (!copies_have_run(gpu->agent) && follows_last(gpu, dispatch, before))
 		dispatch->flags |= HOOK_DISPATCH_FOLLOWS;
 	link_ask(gpu->link, HOOK_BEGIN, dispatch);
 
@@ -99,6 +100,8 @@ static void count_dispatch(struct queue *queue, struct hook_dispatch *dispatch)
 	queue_count_others(gpu, &after, &running);
 	if (running || after > before)
 		dispatch->flags |= HOOK_DISPATCH_OVERLAPPED;
+	if (copies_have_run(gpu->agent))
+		dispatch->flags |= HOOK_DISPATCH_COPIES;
 	link_ask(gpu->link, HOOK_END, dispatch);
 	gpu->last = *dispatch;
 	gpu->last.completed = runtime_now();

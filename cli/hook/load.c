@@ -7,6 +7,7 @@
 
 #include "census.h"
 #include "chores.h"
+#include "copies.h"
 #include "create.h"
 #include "kernels.h"
 #include "queue.h"
@@ -66,6 +67,7 @@ bool OnLoad(const struct rocr_root *root, uint64_t version, uint64_t n_failed,
 	if (mode == HOOK_MODE_DISPATCHES) {
 		feed_install();
 		chores_install();
+		copies_install();
 		runtime_replace(profiling_set_profiler_enabled, queue_set_profiling);
 		runtime_replace(profiling_get_dispatch_time, times_get);
 		runtime_replace(executable_destroy, kernels_destroy_executable);
@@ -82,6 +84,7 @@ void OnUnload(void)
 	queue_stop_all();
 	kernels_forget();
 	times_forget_all();
+	copies_forget_all();
 	census_stop();
 	link_stop();
 	loaded = false;

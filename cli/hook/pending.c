@@ -6,6 +6,7 @@
  */
 #include <unistd.h>
 
+#include "copies.h"
 #include "kernels.h"
 #include "queue.h"
 #include "regions.h"
@@ -84,8 +85,10 @@ static void look_at(struct queue *queue, const struct aql_packet *packet)
 	struct origin *slot = origin_at(queue, queue->scanned), origin = *slot;
 
 	*slot = (struct origin){ };
-	if (packet->completion)
+	if (packet->completion) {
 		times_forget(packet->completion);
+		copies_note_reuse(packet->completion);
+	}
 	if (!link_is_up())
 		return;
 

@@ -63,6 +63,11 @@ struct hook_hello {
 #define HOOK_DISPATCH_WAVE32		0x10
 /* Of a chore, which has only this and its GPU: the GPU is not known. */
 #define HOOK_DISPATCH_ANYWHERE		0x20
+/*
+ * Of a dispatch: one of the process's asynchronous copies may have run beside it.  Of a chore:
+ * it stands for such copies, even those that still wait, and so bears only on other processes.
+ */
+#define HOOK_DISPATCH_COPIES		0x40
 
 /* Times are nanoseconds on the runtime's clock, which is CLOCK_BOOTTIME. */
 struct hook_dispatch {

@@ -65,6 +65,9 @@ bool runtime_bind(const struct rocr_root *root)
 	rocr.queue_create_many = NULL;
 	if (count_slots(root->ext) > ROCR_QUEUE_CREATE_SLOT)
 		BIND(queue_create_many, root->ext->slots[ROCR_QUEUE_CREATE_SLOT]);
+	rocr.copy_on_engine = NULL;
+	if (!layout->missing)
+		BIND(copy_on_engine, root->ext->slots[ROCR_EXT_INSERTED_AT]);
 	/* The table is a static variable of the runtime's. */
 	rocr.tool_beneath = !in_same_library(rocr.queue_create, root);
 

@@ -16,6 +16,8 @@ struct runtime {
 	struct rocr_loader loader;
 	/* hsa_amd_queue_create(), or NULL before ROCm 10. */
 	int (*queue_create_many)(uint64_t agent, struct rocr_queue_request *requests, uint32_t n);
+	/* hsa_amd_memory_async_copy_on_engine(), or NULL before ROCm 5.6. */
+	rocr_engine_copy *copy_on_engine;
 
 	/* Where each of them is in the table. */
 	struct {
@@ -23,7 +25,7 @@ struct runtime {
 		ROCR_CORE_FUNCTIONS(SLOT);
 		ROCR_EXT_FUNCTIONS(SLOT);
 #undef SLOT
-		void **queue_create_many;
+		void **queue_create_many, **copy_on_engine;
 	} slots;
 
 	/* A tool that was loaded before the hook has replaced hsa_queue_create(). */
@@ -37,6 +39,13 @@ bool runtime_bind(const struct rocr_root *root);
 
 /* Puts @ours in the place of the function @name.  The compiler compares their types. */
 #define runtime_replace(name, ours) (*rocr.slots.name = (typeof(rocr.name)){ ours })
+
+static inline bool runtime_is_gpu(uint64_t agent)
+{
+	uint32_t device;
+
+	return !rocr.agent_get_info(agent, ROCR_AGENT_DEVICE, &device) && device == ROCR_DEVICE_GPU;
+}
 
 static inline bool runtime_is_kernel(uint64_t symbol)
 {

@@ -52,6 +52,9 @@ static void check_tables(void)
 		 slot - (slot < ROCR_EXT_INSERTED_AT || inserted ? 0 : ROCR_EXT_INSERTED), __VA_ARGS__)
 	ROCR_CORE_FUNCTIONS(CORE);
 	ROCR_EXT_FUNCTIONS(EXT);
+#if HSA_AMD_EXT_API_TABLE_MAJOR_VERSION > 1
+	EXT(ROCR_EXT_INSERTED_AT, memory_async_copy_on_engine, int, (ROCR_ENGINE_COPY_PARAMETERS));
+#endif
 
 	FIELD(rocr_version, size, ApiTableVersion, minor_id);
 	FIELD(rocr_root, core, HsaApiTable, core_);

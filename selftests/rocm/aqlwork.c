@@ -22,6 +22,7 @@
 #define MAX_QUEUES	4
 #define WORKGROUP	64
 #define LDS_BYTES	1000
+#define COPY_BYTES	4096
 
 #define TRY(call) check(call, #call)
 /* For a function that only some runs have. */
@@ -48,7 +49,7 @@ struct job {
 
 static struct gpu gpus[MAX_GPUS], *gpu = gpus;
 static unsigned int n_gpus, queue_number, queue_size = 1024;
-static hsa_signal_t latch;
+static hsa_signal_t latch, copied;
 static const char *queue_maker = "";
 
 static void check(hsa_status_t status, const char *what)
@@ -75,6 +76,7 @@ static void start(void)
 	if (!n_gpus)
 		errx(1, "no GPU");
 	TRY(hsa_signal_create(1, 0, NULL, &latch));
+	TRY(hsa_signal_create(0, 0, NULL, &copied));
 }
 
 static void load_code(void)
@@ -303,6 +305,26 @@ static void run_timed(const char *text)
 	TRY(hsa_signal_destroy(done));
 }
 
+static hsa_status_t find_memory(hsa_region_t region, void *address)
+{
+	return hsa_memory_allocate(region, 2 * COPY_BYTES, address) ? HSA_STATUS_SUCCESS :
+								      HSA_STATUS_INFO_BREAK;
+}
+
+/* All copies use the one signal, as programs that keep a pool of them do. */
+static void start_copy(bool blocked)
+{
+	char *memory = NULL;
+
+	TRY(hsa_agent_iterate_regions(gpu->agent, find_memory, &memory));
+	await_signal(copied);
+	hsa_signal_silent_store_relaxed(copied, 1);
+	if (blocked)
+		hsa_signal_store_screlease(latch, 1);
+	TRY(hsa_amd_memory_async_copy(memory + COPY_BYTES, gpu->agent, memory, gpu->agent,
+				      COPY_BYTES, blocked, blocked ? &latch : NULL, copied));
+}
+
 static void print_microseconds(void)
 {
 	static struct timespec last;
@@ -326,6 +348,7 @@ static const char usage[] =
 	"  timed=JOB                submit with a signal, wait, and print the GPU's nanoseconds\n"
 	"  threads=JOB              submit from four threads to three queues\n"
 	"  block, unblock           make the queue wait; end all such waits\n"
+	"  copy[=blocked], copied   start a copy that may wait for unblock; wait for its end\n"
 	"  sync                     wait for all queues\n"
 	"  drop                     destroy the queue, whatever it holds\n"
 	"  restart                  shut the runtime down, and start it again\n"
@@ -389,6 +412,8 @@ static void stop(void)
 {
 	each_queue(drain);
 	each_queue(destroy);
+	await_signal(copied);
+	TRY(hsa_signal_destroy(copied));
 	TRY(hsa_signal_destroy(latch));
 	TRY(hsa_shut_down());
 }
@@ -428,6 +453,10 @@ static void step(const char *name, const char *value)
 		       &(hsa_barrier_and_packet_t){ .dep_signal = { latch } });
 	} else if (!strcmp(name, "unblock")) {
 		hsa_signal_store_screlease(latch, 0);
+	} else if (!strcmp(name, "copy")) {
+		start_copy(*value);
+	} else if (!strcmp(name, "copied")) {
+		await_signal(copied);
 	} else if (!strcmp(name, "sync")) {
 		each_queue(drain);
 	} else if (!strcmp(name, "drop")) {

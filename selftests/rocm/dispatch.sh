@@ -86,6 +86,14 @@ count aqlwork code gpu=1 code sh='gpuwork -g all set dispatch_us=3000000' gpu=0 
 like "a dispatch beside the loading of code is shared, on that GPU alone" "$(sort <<<"$rows" | xargs)" \
 	'^0 0 2 1 1 [0-9]+ shared: may hold the work of process [0-9]+ 1 2 4$'
 
+count aqlwork code copy=blocked run=plain:2 sync unblock copied run=plain:3 sync \
+	sh='gpuwork set dispatch_us=3000000' copy run=plain:4 sync sh='gpuwork defaults' copied run=plain:5
+like "so is one beside an asynchronous copy, but not before or after it" "$(xargs <<<"$rows")" \
+	'^0 0 2 0 1 3 0 2 [0-9]+ shared: may hold the work of process [0-9]+ 0 3 5$'
+count bash -c 'aqlwork code copy=blocked touch=copying await=ran unblock &
+	aqlwork code await=copying run=plain:2 sync touch=ran; wait'
+like "and one beside another process's copy" "$rows" '^0 0 2 shared: may hold the work of process [0-9]+$'
+
 spec 'pmc: SQ_WAVES' 'pmc: TCC_WRITE_sum'
 pmcctl run -i spec.txt --rotate -o rows.csv -- sh -c 'aqlwork run=plain; aqlwork run=plain' 2>/dev/null
 is "a rotation over two processes does not read as two runs of one" \

@@ -72,6 +72,7 @@ TEST_F(release, is_bound_or_refused)
 		return;
 	EXPECT_EQ(variant->intercept_create, (uintptr_t)rocr.queue_intercept_create);
 	EXPECT_EQ(13U, (uintptr_t)rocr.memory_pool_allocate);
+	EXPECT_EQ(variant->ext_slots >= 55 ? 16U : 0, (uintptr_t)rocr.copy_on_engine);
 	EXPECT_EQ(variant->has_descriptors ? 86U : 0, (uintptr_t)rocr.queue_create_many);
 }
 
