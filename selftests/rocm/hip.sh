@@ -14,6 +14,11 @@ is "streams, events, a CU mask, 3,000 launches and a graph run to the end" "$sta
 is "each chosen launch has its own waves" "$(columns value note <rows.csv | sort -n | xargs)" \
 	"2 2 2 3 4 5 10 11 12 13 14 15"
 
+# So many that HIP uses the signals of its pool again.
+run pmcctl run -k vecCopy -e SQ_WAVES -o rows.csv -- hipwork copies=50
+is "a stream's copies stay out of the launches between them, which have no note" \
+	"$status $err$(columns value note <rows.csv | uniq -c | xargs)" "0 50 7"
+
 run pmcctl run -i @roofline --per-kernel --format table -- hipwork many=2
 is "the roofline has a line for each kernel" \
 	"$status $(tail -2 <<<"$out" | awk '{ print $2, $8, ($5 != "n/a" && $6 != "n/a") }' | xargs)" \

@@ -110,6 +110,24 @@ static void run_masked(unsigned int waves)
 	finish(stream);
 }
 
+/* vecCopy with 7 waves between a copy to the GPU and one back, @n times in one stream. */
+static void run_between_copies(unsigned int n)
+{
+	const size_t size = 1 << 20;
+	void *host, *device;
+	hipStream_t stream;
+
+	TRY(hipHostMalloc(&host, size));
+	TRY(hipMalloc(&device, size));
+	TRY(hipStreamCreate(&stream));
+	while (n--) {
+		TRY(hipMemcpyAsync(device, host, size, hipMemcpyHostToDevice, stream));
+		launch(vecCopy, 7, stream);
+		TRY(hipMemcpyAsync(host, device, size, hipMemcpyDeviceToHost, stream));
+	}
+	finish(stream);
+}
+
 static void step(const char *name, unsigned int n)
 {
 	if (!strcmp(name, "plain"))
@@ -124,8 +142,11 @@ static void step(const char *name, unsigned int n)
 		run_between_events(n);
 	else if (!strcmp(name, "mask"))
 		run_masked(n);
+	else if (!strcmp(name, "copies"))
+		run_between_copies(n);
 	else
-		errx(2, "the steps are plain=WAVES, events=WAVES, mask=WAVES, many=N, graph=N and streams");
+		errx(2, "the steps are plain=WAVES, events=WAVES, mask=WAVES, many=N, graph=N, "
+		     "copies=N and streams");
 }
 
 int main(int argc, char **argv)
