@@ -15,14 +15,17 @@
 #define ORDER(a, b)	(((a) > (b)) - ((a) < (b)))
 #define __printf(a, b)	__attribute__((__format__(__printf__, a, b)))
 
+/* A pointer to the first element.  Without the cast, sparse takes it for as const as the array. */
+#define first_of(array)	((typeof(&*(array)))(array))
+
 /* Points @p at each of @n elements in turn.  An empty array may be NULL. */
 #define for_each(p, array, n) \
-	for (__auto_type p = (array) + 0; p && p < (array) + (n); p++)
+	for (__auto_type p = first_of(array); p && p < (array) + (n); p++)
 #define for_each_row(p, table)	for_each(p, table, ARRAY_SIZE(table))
 
 /* The first element for which @condition holds while @p points at it, or NULL. */
 #define FIND(p, array, n, condition) ({				\
-	__auto_type p = (array) + 0;				\
+	__auto_type p = first_of(array);			\
 								\
 	while (p && p < (array) + (n) && !(condition))		\
 		p++;						\
