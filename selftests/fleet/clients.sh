@@ -48,8 +48,13 @@ stop "$slow"
 stop "$deaf"
 stop "$server"
 
+# The module also reads by itself, against a wrap, so the board's count of reads would not do.
+samples() {
+	pmcctl status --gpu 0 --stats | awk '/sample requests/ { print $1 }'
+}
+
 serve -e GRBM_COUNT -I 60000
-before=$(gpuwork stat counter_reads) tables=$(gpuwork stat metrics_tables) began=$SECONDS
+before=$(samples) tables=$(gpuwork stat metrics_tables) began=$SECONDS
 greedy=()
 for i in 1 2 3 4; do
 	fleet_client "$port" scrape 100 &
@@ -60,9 +65,8 @@ for i in "${greedy[@]}"; do
 	wait "$i" || failed=1
 done
 is "four greedy clients get 400 whole pages" $failed 0
-# The module reads by itself every 30 s, against a wrap.  A read is 8 counters of 2 words.
-check "and cause no read of the GPU" \
-	test $(($(gpuwork stat counter_reads) - before)) -le $((16 * (1 + (SECONDS - began) / 20)))
+check "and cause no sample of the GPU" \
+	test "$before" -gt 0 -a $(($(samples) - before)) -le $(((SECONDS - began + 1) / 50))
 check "nor of its firmware" test $(($(gpuwork stat metrics_tables) - tables)) -le $(((SECONDS - began + 1) / 50))
 
 tap_done

@@ -92,7 +92,9 @@ jq -r '.panels[] | . as $p | .targets[]? | [$p.title + " " + .refId, .expr, $p.d
 	"$TOP/packaging/grafana/amdgpu-pmc.json" |
 	sed 's/$instance/.+/g; s/$pci_address/.+/g; s/$__rate_interval/5m/g' >panels
 while IFS=$'\t' read -r title expression description; do
-	if [[ $description == *@monitor-full* || $description == *"newer driver"* ]]; then
+	# After 6.12, amdgpu gives no links for a GPU without peers: amdgpu_xgmi_get_ext_link().
+	if [[ $description == *@monitor-full* || $description == *"newer driver"* ||
+	      ($title == xGMI* && $KERNEL != 6.12) ]]; then
 		check "the dashboard has a valid query for: $title" has_result "($expression) or vector(0)"
 	else
 		check "the dashboard has data for: $title" has_result "$expression"

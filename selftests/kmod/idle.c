@@ -97,18 +97,23 @@ TEST_F(idle, the_power_reference_lasts_from_first_open_to_last_close)
 TEST_F(idle, a_direct_read_touches_only_its_own_counter)
 {
 	struct client *c = client_new(&rig, 0), *large = client_new(&rig, CLIENT_ON_REQUEST);
-	uint64_t reads;
+	/* Its two words, and those of the witness before and after. */
+	const uint64_t most = 6;
+	uint64_t reads = UINT64_MAX;
 
 	ASSERT_EQ(0, client_add_sums(large, "TCC", 0, 4));
 	ASSERT_EQ(0, client_start(large));
 	ASSERT_EQ(0, client_add(c, ONE("TCC", plain(0), 3)));
 	ASSERT_EQ(0, client_start(c));
 
-	reads = board_stat(rig.board, "counter_reads");
-	ASSERT_EQ(0, client_read(c));
-	ASSERT_EQ(0, group_read(&large->group));
-	/* Its two words, and those of the witness before and after. */
-	EXPECT_GE(6, board_stat(rig.board, "counter_reads") - reads);
+	/* The worker reads too, now and then, so one try in which it did not is enough. */
+	for (int i = 0; i < 20 && reads > most; i++) {
+		reads = board_stat(rig.board, "counter_reads");
+		ASSERT_EQ(0, client_read(c));
+		ASSERT_EQ(0, group_read(&large->group));
+		reads = board_stat(rig.board, "counter_reads") - reads;
+	}
+	EXPECT_GE(most, reads);
 }
 
 TEST_HARNESS_MAIN

@@ -2,6 +2,7 @@
 /* Groups that mix GPU events with a software event, which may lead them and sample them. */
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <time.h>
 
 #include "lib/fixture.h"
 
@@ -152,11 +153,13 @@ TEST_F(sampled, a_sample_is_one_latch_for_all_members)
 {
 	struct client *c = self->client;
 	uint64_t latches, samples;
+	time_t began;
 
 	for (int i = 0; i < 30; i++)
 		ASSERT_EQ(0, client_add(c, ONE("TCC", plain(0), i % 4)));
 	ASSERT_EQ(0, client_start(c));
 	latches = board_stat(rig.board, "latches");
+	began = time(NULL);
 	ASSERT_EQ(0, take_sample(self->home));
 	board_work(rig.board, UNITS);
 	ASSERT_EQ(0, take_sample(self->home));
@@ -165,8 +168,9 @@ TEST_F(sampled, a_sample_is_one_latch_for_all_members)
 	samples = c->group.value[0];
 	EXPECT_LE(2, samples);
 	EXPECT_NE(0, self->ring->data_head);
-	/* With the stop, and perhaps the worker's guard against wraps. */
-	EXPECT_GE(samples + 2, board_stat(rig.board, "latches") - latches);
+	/* With the stop, and the worker's guard against wraps, which comes once a second at most. */
+	latches = board_stat(rig.board, "latches") - latches;
+	EXPECT_GE(samples + 2 + time(NULL) - began, latches);
 	EXPECT_EQ(board_expect(rig.board, "TCC", plain(0), 1, UNITS), c->rise[c->group.n - 1]);
 }
 

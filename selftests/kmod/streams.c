@@ -180,14 +180,19 @@ static unsigned int compare_controls(const struct stream *amd, enum stream_phase
 static void log_cost(struct __test_metadata *_metadata, const struct stream *amd,
 		     struct client *c)
 {
-	uint64_t reads = board_stat(rig.board, "counter_reads");
+	/* The witness takes two reads in each burst of at most 64. */
+	uint64_t most = (amd->reads - amd->absent_reads) * 11 / 10 + 4 * rig.info->xccs;
+	uint64_t reads = UINT64_MAX;
 
-	ASSERT_EQ(0, client_read(c));
-	reads = board_stat(rig.board, "counter_reads") - reads;
+	/* The worker reads too, now and then, so one try in which it did not is enough. */
+	for (int i = 0; i < 20 && reads > most; i++) {
+		reads = board_stat(rig.board, "counter_reads");
+		ASSERT_EQ(0, client_read(c));
+		reads = board_stat(rig.board, "counter_reads") - reads;
+	}
 	TH_LOG("%u events; AMD reads %u registers, %u of absent units; the module read %ju",
 	       c->group.n, amd->reads, amd->absent_reads, (uintmax_t)reads);
-	/* The witness takes two reads in each burst of at most 64. */
-	EXPECT_GE((amd->reads - amd->absent_reads) * 11 / 10 + 4 * rig.info->xccs, reads);
+	EXPECT_GE(most, reads);
 }
 
 TEST_F(amd, same_selects_controls_and_reads)

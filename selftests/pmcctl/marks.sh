@@ -99,9 +99,14 @@ provoke passes-differ 'passes differ' '-i two' : '[ ! -e again ] || hookwork $PC
 run pmcctl run -e TCC_MISS,SQ_WAVES -- gpuwork --no-perfcount
 is "blindness bears only on per-wave values" "$(awk -F, 'NR > 1 { print $6 ":" $16 }' <<<"$out" | xargs)" \
 	"TCC_MISS: SQ_WAVES:blind"
-bash -c 'exec pmcctl run -e TCC_MISS -- gpuwork > >(cat >piped.csv; touch piped)'
-wait_for 60 test -e piped
-is "a shell's helper is not the command's leftover" "$(values_in piped.csv)" "1,0,TCC_MISS,$(total 0 TCC_MISS),"
+if [ -e /proc/thread-self/children ]; then
+	bash -c 'exec pmcctl run -e TCC_MISS -- gpuwork > >(cat >piped.csv; touch piped)'
+	wait_for 60 test -e piped
+	is "a shell's helper is not the command's leftover" "$(values_in piped.csv)" \
+		"1,0,TCC_MISS,$(total 0 TCC_MISS),"
+else
+	skip "a shell's helper is not the command's leftover" "the kernel lacks CONFIG_PROC_CHILDREN"
+fi
 }
 
 tap_done

@@ -5,9 +5,10 @@
 . "$TOP/selftests/rocm/lib.sh"
 
 count=(pmcctl run --gpu 0 --format csv)
+linger="sh=$TOP/selftests/rocm/await.sh looks"
 
 # The launcher loads the hook, and the program that takes its place does not.
-run "${count[@]}" -e SQ_WAVES -- unhook aqlwork run=plain:7 sync 'sh=sleep 0.3'
+run "${count[@]}" -e SQ_WAVES -- unhook aqlwork run=plain:7 sync "$linger"
 like "a program that has lost the hook is counted, or blind" "$(columns value marks <<<"$out")" '^(7 |0 blind)$'
 
 run "${count[@]}" -e SQ_WAVES -- sh -c \
@@ -39,7 +40,7 @@ is "in a PID namespace, a stranger is not taken for the command" \
 touch finish
 wait
 
-run unshare --pid --fork --mount-proc "${count[@]}" -e TCC_HIT -- aqlwork run=plain:7 sync 'sh=sleep 0.3'
+run unshare --pid --fork --mount-proc "${count[@]}" -e TCC_HIT -- aqlwork run=plain:7 sync "$linger"
 like "nor the command for a stranger" "$(columns value marks <<<"$out")" '^[1-9][0-9]* $'
 
 tap_done

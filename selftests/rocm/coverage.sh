@@ -4,9 +4,6 @@
 # shellcheck source=selftests/rocm/lib.sh
 . ./lib.sh
 
-# Long enough for pmcctl to have looked at KFD's queues.
-linger='sh=sleep 1'
-
 count() {
 	run pmcctl run --gpu 0 --format csv -e SQ_WAVES,TCC_HIT "$@"
 	# The stand-in for ROCm 10 prints lines too.

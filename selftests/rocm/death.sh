@@ -6,8 +6,8 @@
 
 # The first dies in its turn, and leaves a child; the second needs the same GPU.
 run pmcctl run -e SQ_WAVES --format rocprof -o out.csv -- bash -c "
-	aqlwork run=plain:1:2 sync fork=finish 'sh=gpuwork set dispatch_us=600000000' run=plain:2 \
-		'sh=sleep 0.5' crash >/dev/null 2>&1
+	aqlwork run=plain:1:2 sync fork=finish 'sh=gpuwork set dispatch_us=600000000' \
+		'sh=gpuwork stat dispatches_begun >begun' run=plain:2 'sh=$await dispatch 0 begun' crash >/dev/null 2>&1
 	gpuwork defaults
 	exec aqlwork run=plain:3 sync crash"
 is "a crash keeps the finished rows, and frees the GPU for the next process" \

@@ -81,8 +81,9 @@ is "two child processes take turns" \
 
 # ROCr copies code with a kernel of its own.  The board stretches the dispatch beside it.
 spec 'pmc: SQ_WAVES'
-count aqlwork code gpu=1 code sh='gpuwork -g all set dispatch_us=3000000' gpu=0 run=plain:2 \
-	gpu=1 run=plain:3 sh='sleep 0.5; gpuwork -g all defaults' code sync run=plain:4
+count aqlwork code gpu=1 code sh='gpuwork -g all set dispatch_us=3000000' \
+	sh='gpuwork -g 1 stat dispatches_begun >begun' gpu=0 run=plain:2 gpu=1 run=plain:3 \
+	sh="$await dispatch 1 begun; gpuwork -g all defaults" code sync run=plain:4
 like "a dispatch beside the loading of code is shared, on that GPU alone" "$(sort <<<"$rows" | xargs)" \
 	'^0 0 2 1 1 [0-9]+ shared: may hold the work of process [0-9]+ 1 2 4$'
 

@@ -8,6 +8,10 @@ cd "$scratch" || exit 1
 tools=$O/selftests/rocm
 [ "${ROCM:-}" != old ] || PATH=$tools/old:$PATH
 
+await=$TOP/selftests/rocm/await.sh
+# A step of aqlwork that ends once pmcctl has seen its queues.
+linger="sh=$await looks"
+
 # Followed by another tool, or '', and a command: runs that as if on ROCm 10.  See rocm10.c.
 # shellcheck disable=SC2016 # That shell expands them.
 with_rocm10=(sh -c 'tool=$1; shift

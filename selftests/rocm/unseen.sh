@@ -8,8 +8,6 @@ count() {
 	run pmcctl run --per-kernel -e SQ_WAVES -o rows.csv -- "$@"
 	rows=$(columns value marks <rows.csv | xargs)
 }
-# Long enough for pmcctl to have looked at KFD's queues.
-linger='sh=sleep 1'
 
 count "${with_rocm10[@]}" '' aqlwork run=plain:4 sync via=pool queue=1 "$linger" queue=0 run=plain:5 \
 	timed=plain:6 exit

@@ -120,7 +120,7 @@ void board_exact(struct board *b);
  * select_writes, latches, clears	writes of a select, the sample bit, state 0
  * other_accesses	to any other register
  * resets, suspends	chip resets, and entries to D3hot
- * dispatches		AQL kernel dispatches
+ * dispatches_begun, dispatches	AQL kernel dispatches that have begun, and ended
  * units		of work done
  * steered		now: the mask of XCCs whose index is not at broadcast
  * powered_down		now: 1 in D3hot

@@ -143,6 +143,7 @@ static bool dispatch_ends(const struct context *c, const struct packet *p)
 
 	if (!queue->running) {
 		queue->running = true;
+		pm->stats[STAT_DISPATCHES_BEGUN]++;
 		queue->start_tick = perfmon_timer(pm);
 		queue->duration = pm->switches[SW_DISPATCH_US] * NSEC_PER_USEC ?:
 				  load.units * UNIT_TIMER_TICKS * TIMER_NSEC_PER_TICK;

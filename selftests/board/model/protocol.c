@@ -21,6 +21,7 @@ const char *const stat_names[STATS] = {
 	[STAT_RESETS] = "resets",
 	[STAT_SUSPENDS] = "suspends",
 	[STAT_METRICS_TABLES] = "metrics_tables",
+	[STAT_DISPATCHES_BEGUN] = "dispatches_begun",
 	[STAT_DISPATCHES] = "dispatches",
 	[STAT_UNITS] = "units",
 	[STAT_STEERED] = "steered",
