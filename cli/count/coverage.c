@@ -204,11 +204,15 @@ static struct hooked *find_by_own_pid(const struct coverage *coverage, pid_t pid
 
 static struct hooked *add_hooked(struct coverage *coverage, pid_t pid)
 {
-	if (!find_by_own_pid(coverage, pid))
-		*PUSH(coverage->hooked, coverage->n_hooked) = (struct hooked){
+	struct hooked *hooked = find_by_own_pid(coverage, pid);
+
+	if (!hooked) {
+		hooked = PUSH(coverage->hooked, coverage->n_hooked);
+		*hooked = (struct hooked){
 			.pid = pid, .kfd_pid = coverage->knows_pids ? pid : 0, .census = -1,
 		};
-	return find_by_own_pid(coverage, pid);
+	}
+	return hooked;
 }
 
 void coverage_tell(struct coverage *coverage, pid_t pid, enum coverage_news news)

@@ -162,10 +162,13 @@ char *notes_text(const struct figure *figure)
 	char *text = NULL;
 
 	for_each_row(note, notes) {
+		const char *vague;
+
 		if (!(flags & note->mark))
 			continue;
-		text_add(&text, "%s%s", text ? "; " : "", vague_text(note, figure) ?: note->text);
-		if (!vague_text(note, figure))
+		vague = vague_text(note, figure);
+		text_add(&text, "%s%s", text ? "; " : "", vague ?: note->text);
+		if (!vague)
 			add_detail(&text, note->mark, figure);
 	}
 	if (text && marks->marked && marks->marked < marks->dispatches && flags != MARK_ESTIMATE)

@@ -171,7 +171,6 @@ static char *describe_time(const struct page *page, const struct assessment *a, 
 /* Where units could not be judged, a few counts are all that the results have to show. */
 static void put_counts(const struct page *page, const struct assessment *a)
 {
-
 	if (a->n_entries == a->first_count || a->n_entries > a->first_count + MAX_COUNTS)
 		return;
 	fputs("\n   Counts\n", page->file);

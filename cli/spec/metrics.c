@@ -140,11 +140,13 @@ static int spec_read_metric_lines(struct spec *spec, const char *file, char *tex
 int spec_read_metric_bytes(struct spec *spec, const char *file, const void *bytes, size_t len)
 {
 	char *text __free = source_clean(file, bytes, len);
+	enum kind kind;
 
 	if (!text)
 		return -1;
 	file = pool_strdup(&spec->pool, file);
-	switch (kind_of(text)) {
+	kind = kind_of(text);
+	switch (kind) {
 	case KIND_LINES:
 		return spec_read_metric_lines(spec, file, text);
 	case KIND_DEFINITIONS_YAML:
@@ -152,7 +154,7 @@ int spec_read_metric_bytes(struct spec *spec, const char *file, const void *byte
 	case KIND_DEFINITIONS_XML:
 		return definitions_read_xml(spec, file, text);
 	default:
-		return kind_refuse(kind_of(text), file);
+		return kind_refuse(kind, file);
 	}
 }
 

@@ -5,7 +5,6 @@
 . "$TOP/selftests/rocm/lib.sh"
 
 count=(pmcctl run --gpu 0 --format csv)
-linger="sh=$TOP/selftests/rocm/await.sh looks"
 
 # The launcher loads the hook, and the program that takes its place does not.
 run "${count[@]}" -e SQ_WAVES -- unhook aqlwork run=plain:7 sync "$linger"
